@@ -16,8 +16,7 @@ def read(value, name="tasks.json", **options):
 
 @pytest.mark.parametrize("name", ["tasks.json", "tasks.JSONL", "tasks.txt"])
 @pytest.mark.parametrize(
-    "value",
-    [ITEMS, LINES, ["Go home", "Go out"], {"description": "Our first list", "tags": ["a b"], "tasks": ITEMS}],
+    "value", [ITEMS, LINES, ["Go home", "Go out"], {"description": "Our first list", "tags": ["a b"], "tasks": ITEMS}]
 )
 def test_every_shape_gives_the_same_tasks(name, value):
     assert read(value, name).rows == [TaskRow("Go home"), TaskRow("Go out")]

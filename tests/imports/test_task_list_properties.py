@@ -31,9 +31,7 @@ def write(suffix, rows):
         book.save(stream := io.BytesIO())
         return stream.getvalue()
     if suffix in (".csv", ".tsv"):
-        csv.writer(text := io.StringIO(), delimiter="," if suffix == ".csv" else "\t").writerows(
-            [header, *rows]
-        )
+        csv.writer(text := io.StringIO(), delimiter="," if suffix == ".csv" else "\t").writerows([header, *rows])
         return text.getvalue().encode()
     items = [dict(zip(header, row, strict=True)) for row in rows]
     return (json.dumps(items) if suffix == ".json" else "\n".join(map(json.dumps, items))).encode()
@@ -68,6 +66,4 @@ def test_any_bytes_give_tasks_or_one_line_of_explanation(suffix, data, column, c
         assert result.rows
         for row in result.rows:
             assert row.instruction == row.instruction.strip() != ""
-            assert (
-                b"\0" not in "".join([row.instruction, row.app, *row.details, *row.details.values()]).encode()
-            )
+            assert b"\0" not in "".join([row.instruction, row.app, *row.details, *row.details.values()]).encode()

@@ -29,9 +29,7 @@ def test_androidworld_templates():
     assert (len(result.rows), result.column) == (116, "task_template")
 
 
-@pytest.mark.parametrize(
-    ("stage", "key"), [("", "task"), ("_judge_gemini", "task"), ("_final", "instruction")]
-)
+@pytest.mark.parametrize(("stage", "key"), [("", "task"), ("_judge_gemini", "task"), ("_final", "instruction")])
 def test_each_stage_of_openmobile_synthesis(stage, key):
     name, data = shared(f"{DEMO}/synthesized_tasks_demo{stage}.json")
     rows = read_task_list(name, data, certain=True).rows

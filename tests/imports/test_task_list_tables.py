@@ -49,17 +49,14 @@ def test_a_table_saved_as_text_is_still_a_table():
 
 
 def test_other_columns_become_details():
-    result = read(
-        "Task ID,Task Description,Original Goal,App Package,App Name,Empty\n7,Go home,Go out,a.b,Maps,\n"
-    )
+    result = read("Task ID,Task Description,Original Goal,App Package,App Name,Empty\n7,Go home,Go out,a.b,Maps,\n")
     details = {"task_id": "7", "original_goal": "Go out", "app_package": "a.b"}
     assert result.rows == [TaskRow("Go home", "Maps", None, details)]
     assert result.column == "Task Description"
 
 
 @pytest.mark.parametrize(
-    ("cells", "app"),
-    [("['Clock'],a.b", "Clock"), ("\"['Clock', 'Maps']\",", "Clock"), ("[],a.b", "a.b"), ("n/a,", "")],
+    ("cells", "app"), [("['Clock'],a.b", "Clock"), ("\"['Clock', 'Maps']\",", "Clock"), ("[],a.b", "a.b"), ("n/a,", "")]
 )
 def test_the_app_comes_from_the_best_column_that_has_one(cells, app):
     assert pairs(read(f"task,task_app,app_package\nGo home,{cells}\n")) == [(app, "Go home")]
@@ -164,9 +161,7 @@ def test_rows_between_two_stray_quotes_are_pointed_out():
     assert [note.path for note in result.warnings] == ["tasks.csv:2"]
 
 
-@pytest.mark.parametrize(
-    "text", ["Go home\nGo out\n", "where,what\nMaps,Go home\n", "task\nMarkorEditNote\n"]
-)
+@pytest.mark.parametrize("text", ["Go home\nGo out\n", "where,what\nMaps,Go home\n", "task\nMarkorEditNote\n"])
 def test_certain_takes_only_a_known_name_and_never_asks(text):
     with pytest.raises(InputError) as caught:
         read(text, certain=True)

@@ -23,9 +23,7 @@ APP_NAMES = (
     *("app_package", "package_name", "package"),
 )
 RANKS = {
-    name.replace("_", "") + plural: rank
-    for rank, name in enumerate(INSTRUCTION_NAMES)
-    for plural in ("", "s")
+    name.replace("_", "") + plural: rank for rank, name in enumerate(INSTRUCTION_NAMES) for plural in ("", "s")
 } | {"queries": INSTRUCTION_NAMES.index("query")}
 SAMPLE = 200
 HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
@@ -115,9 +113,7 @@ def unclear(request: Request, columns: list[Column], problem: str) -> InputError
     names = [column.name for column in columns]
     choices = [
         Choice(
-            column.name
-            if column.name.isprintable() and names.count(column.name) == 1 and column.name
-            else str(number),
+            column.name if column.name.isprintable() and names.count(column.name) == 1 and column.name else str(number),
             excerpt(column.values[0]),
         )
         for number, column in enumerate(columns, 1)
@@ -132,6 +128,4 @@ def ask(request: Request, problem: str, choices: list[Choice]) -> Ambiguous:
         for choice in choices[:30]
     )
     more = " and more" if len(choices) > 30 else ""
-    return Ambiguous(
-        f"{request.name} {problem}; pass --column with one of: {listed}{more}.", "column", choices
-    )
+    return Ambiguous(f"{request.name} {problem}; pass --column with one of: {listed}{more}.", "column", choices)

@@ -27,8 +27,7 @@ def read_json(request: Request, text: str, *, by_line: bool) -> TaskList:
         if (by_line and text.lstrip()[:2] != "[\n") or (error.msg == "Extra data" and error.colno == 1):
             return read_json_lines(request, text)
         raise InputError(
-            f"{request.name} is not valid JSON at line {error.lineno}, column {error.colno}: "
-            f"{complaint(error)}."
+            f"{request.name} is not valid JSON at line {error.lineno}, column {error.colno}: {complaint(error)}."
         ) from None
     except (RecursionError, ValueError) as error:
         if by_line:

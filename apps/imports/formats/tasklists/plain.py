@@ -15,9 +15,7 @@ TITLE_LINES = 5
 BULLET = re.compile(r"(?:[-*•]|\d+[.)])\s+")
 
 
-def read_single_column(
-    request: Request, lines: Sequence[tuple[int, str]], *, plain: bool = False
-) -> TaskList:
+def read_single_column(request: Request, lines: Sequence[tuple[int, str]], *, plain: bool = False) -> TaskList:
     """Read numbered lines that are stripped and not empty. `plain` text seldom has a header."""
     result = TaskList()
     collector = Collector(request, [], result)

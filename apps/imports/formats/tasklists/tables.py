@@ -34,9 +34,7 @@ def named_header(request: Request, rows: list[Row]) -> int | None:
     best, best_score = None, (0, 0)
     for index, (_, row) in enumerate(rows[:HEADER_ROWS]):
         cells = filled(row[:MAX_COLUMNS])
-        ranks = [
-            r for cell in cells if (r := -1 if squeezed(cell[:200]) == wanted else rank(cell)) is not None
-        ]
+        ranks = [r for cell in cells if (r := -1 if squeezed(cell[:200]) == wanted else rank(cell)) is not None]
         # "Create a note, task, and reminder" is a sentence, although one of its pieces is a known name.
         if not ranks or (min(ranks) > 0 and SENTENCE.match(cells[0])):
             continue

@@ -11,12 +11,9 @@ TOKEN = re.compile(r"[\w./:-]+", re.ASCII)
 JOINT = re.compile(r"[a-z][A-Z]|[_\d]|\w[./:]\w")
 PLACEHOLDER = re.compile(r"n/?a|nan|null|none|true|false|tbd|#[a-z/0]+[!?]?|[(\[]\w+[)\]]", re.IGNORECASE)
 TOTAL = re.compile(
-    r"((grand |sub ?)?totals?|sum|count|合计|总计)( tasks| rows)?[\s:：,;]*([\d.,; ]+(tasks|rows)?)?",
-    re.IGNORECASE,
+    r"((grand |sub ?)?totals?|sum|count|合计|总计)( tasks| rows)?[\s:：,;]*([\d.,; ]+(tasks|rows)?)?", re.IGNORECASE
 )
-HEADING = re.compile(
-    r"\b(tasks?|instructions?|prompts?|goals?|quer(y|ies)|text|list)\b|任务列表", re.IGNORECASE
-)
+HEADING = re.compile(r"\b(tasks?|instructions?|prompts?|goals?|quer(y|ies)|text|list)\b|任务列表", re.IGNORECASE)
 ORDER = re.compile(
     r"(add|call|cancel|check|clear|close|complete|copy|count|create|delete|disable|edit|enable|find|go"
     r"|launch|list|make|mark|mute|open|play|read|record|remove|rename|search|send|set|share|show|sort"

@@ -1,0 +1,19 @@
+from collections.abc import Iterable
+
+from apps.datasets.options import ExportOptions
+from apps.datasets.services import dataset_freeze
+from apps.jobs.kinds import JobKind, Json
+from apps.jobs.leases import Lease
+from apps.jobs.models import Job
+
+
+class Export(JobKind):
+    name = "dataset"
+
+    def work(self, lease: Lease) -> None:
+        job = lease.job
+        dataset = dataset_freeze(job.project, job.user, ExportOptions(**job.options), lease.progress)
+        lease.complete({"version": dataset.version, **dataset.counts})
+
+    def summarize(self, job: Job, results: Iterable[Json]) -> Json:
+        return {key: value for result in results for key, value in result.items()}

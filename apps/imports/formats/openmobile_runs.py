@@ -1,0 +1,126 @@
+"""OpenMobile's run folders, and the merged and refined files that repeat them."""
+
+import math
+import posixpath
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from apps.core.errors import InputError
+from apps.core.pixels import Size
+from apps.core.text import storable, tidy
+from apps.emulators.elements import Element
+from apps.imports.formats.episode import MAX_FILE, Episode, check_extent, first_size, numbered, surplus
+from apps.imports.formats.sources import Source
+from apps.trajectories.dialects import split_reply
+from apps.trajectories.drafts import StepDraft, TrajectoryDraft
+
+RESULTS = ("result.json", "results.json")
+METADATA = "metadata.json"
+SCREENSHOT = re.compile(r"screenshot_step([0-9]{1,9})\.png")
+MAX_MERGED = 1 << 30
+REWRITES = {"thought": "thinking_refine", "conclusion": "conclusion"}
+MAX_LABEL = 80
+
+
+def read_run(source: Source, folder: str, files: Sequence[str]) -> Episode:
+    record = source.read_json(posixpath.join(folder, next(name for name in RESULTS if name in files)), MAX_FILE)
+    episode = _episode(source, folder, record, None)
+    used = numbered(map(posixpath.basename, episode.images), SCREENSHOT)
+    episode.warnings += surplus(source, folder, numbered(files, SCREENSHOT), used)
+    return episode
+
+
+def merged_records(source: Source, path: str) -> list[Any] | None:
+    """None if this is some other JSON file."""
+    with source.open(path, MAX_MERGED) as file:
+        if not re.search(rb'"(trajectory"\s*:\s*\[|save_dir"\s*:)', file.read(1 << 16)):
+            return None
+    records = source.read_json(path, MAX_MERGED)
+    records = records if isinstance(records, list) else [records]
+    return records if any(isinstance(each, dict) and "trajectory" in each for each in records) else None
+
+
+def read_merged(source: Source, path: str, record: Any) -> Episode:
+    beside = posixpath.dirname(path)
+    name = posixpath.basename(_text(record, "save_dir").replace("\\", "/").rstrip("/"))
+    if not name:
+        raise InputError("it has no save_dir to name its folder")
+    return _episode(source, posixpath.join(beside, name), record, beside)
+
+
+def _get(record: Any, key: str, kind: Any) -> Any:
+    value = record.get(key) if isinstance(record, dict) else None
+    return value if isinstance(value, kind) else None
+
+
+def _text(record: Any, key: str) -> str:
+    return storable(_get(record, key, str) or "")
+
+
+def _episode(source: Source, folder: str, record: Any, image_base: str | None) -> Episode:
+    given = _get(record, "trajectory", list)
+    if given is None:
+        raise InputError('it has no "trajectory" list')
+    goal = tidy(_get(record, "goal", str) or "")
+    check_extent(goal, len(given))
+    numbers = [index if (number := _get(step, "step", int)) is None else number for index, step in enumerate(given)]
+    images = [
+        posixpath.join(image_base, _text(step, "image").replace("\\", "/"))
+        if image_base is not None and _text(step, "image")
+        else posixpath.join(folder, f"screenshot_step{number}.png")
+        for step, number in zip(given, numbers, strict=True)
+    ]
+    name = posixpath.basename(source.shown(folder)) or posixpath.basename(_text(record, "save_dir"))
+    draft = TrajectoryDraft(name, source.shown(folder), goal, [_step(step) for step in given])
+    draft.ending = _text(given[-1], "summary")
+    draft.is_error = isinstance(given[-1], dict) and given[-1].get("response", "") is None
+    episode = Episode(draft, images, first_size(source, images))
+    if any(step.author != "unknown" for step in draft.steps):
+        episode.grid_because = "runs that switch policies are stored on the grid"
+    screens = _screens(source, folder, episode)
+    for step, written, number in zip(draft.steps, given, numbers, strict=True):
+        step.elements = screens.get(number) or _elements([{"bbox_pixels": _get(written, "bbox", dict)}], episode.size)
+    return episode
+
+
+def _step(step: Any) -> StepDraft:
+    reply, author, monitor = (_text(step, "response"), _text(step, "policy_source"), _get(step, "monitor_output", dict))
+    # The original trains on a named policy only when it is the strong one.
+    draft = StepDraft(reply, split_reply(reply), {"": "unknown", "strong": "strong"}.get(author.lower(), "weak"))
+    intervened = bool(_get(step, "intervention_triggered", bool))
+    if intervened or _get(monitor, "checked", bool):
+        draft.monitor = {"intervened": intervened, **{key: _text(monitor, key) for key in ("reason", "summary")}}
+    draft.rewrites = {field: text for field, key in REWRITES.items() if (text := _text(step, key).strip())}
+    return draft
+
+
+def _screens(source: Source, folder: str, episode: Episode) -> dict[int, list[Element]]:
+    try:
+        metadata = source.read_json(posixpath.join(folder, METADATA), MAX_FILE)
+    except InputError as error:
+        if not isinstance(error.__cause__, FileNotFoundError | KeyError):
+            episode.warnings.append(source.note(folder, f"{error}; its steps have no element boxes"))
+        return {}
+    screens = {}
+    for step in _get(metadata, "steps", list) or []:
+        size = _get(step, "logical_screen_size", list) or []
+        logical = (size[0], size[1]) if len(size) == 2 and all(_is_number(n) and n >= 1 for n in size) else None
+        screens[_get(step, "step", int)] = _elements(_get(step, "ui_elements", list) or [], logical or episode.size)
+    return screens
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, int | float) and -1e9 < value < 1e9 and not math.isnan(value)
+
+
+def _elements(written: list[Any], size: Size | None) -> list[Element]:
+    elements = []
+    for element in written:
+        box = _get(element, "bbox_pixels", dict) or {}
+        edges: list[Any] = [box.get(edge) for edge in ("x_min", "y_min", "x_max", "y_max")]
+        if size and all(map(_is_number, edges)) and edges[0] < edges[2] and edges[1] < edges[3]:
+            label = _text(element, "text") or _text(element, "content_description") or _text(element, "hint_text")
+            left, top, right, bottom = (edge / size[index % 2] for index, edge in enumerate(edges))
+            elements.append(Element(left, top, right, bottom, " ".join(label.split())[:MAX_LABEL]))
+    return elements

@@ -1,0 +1,69 @@
+import os
+from collections.abc import Iterable
+from dataclasses import asdict, fields
+
+from django.db import transaction
+
+from apps.core.database import analyze
+from apps.core.errors import InputError
+from apps.imports.formats.parts import Part
+from apps.imports.formats.survey import survey
+from apps.imports.services import ImportOptions, source_forget, source_of
+from apps.imports.storing import Report, episode_store, screenshots_store, task_list_store
+from apps.jobs.kinds import JobKind, Json
+from apps.jobs.leases import Lease
+from apps.jobs.models import Job
+from apps.tasks.models import Task
+from apps.trajectories.models import Step, Trajectory
+
+WORTH_ANALYZING = 2000
+
+
+class Import(JobKind):
+    """One item for each episode and each task list."""
+
+    name = "import"
+    runners = min(8, (os.cpu_count() or 1) + 1)
+    answers = ("coordinates", "column")
+
+    def plan(self, lease: Lease) -> tuple[Iterable[Json], Json]:
+        stated = lease.job.options["coordinates"]
+        if stated not in ("", "grid", "pixels"):
+            raise InputError(f"coordinates must be grid or pixels, not {stated!r}.")
+        found = survey(source_of(lease.job), stated, lambda: lease.progress(0, 1))
+        result = asdict(Report(skipped=found.skipped, warnings=found.warnings))
+        result["coordinates"] = [{"path": path, **asdict(decision)} for path, decision in found.decisions.items()]
+        return map(vars, found.parts), result
+
+    def work(self, lease: Lease) -> None:
+        project, source, part = lease.job.project, source_of(lease.job), Part(**lease.item.payload)
+        options = ImportOptions(**{each.name: lease.job.options[each.name] for each in fields(ImportOptions)})
+        try:
+            if part.format == "tasks":
+                with transaction.atomic():
+                    lease.complete(asdict(task_list_store(project, source, part, options)))
+                return
+            episode = part.read(source)
+            screens = screenshots_store(lease, source, episode)
+            with transaction.atomic():
+                lease.complete(asdict(episode_store(project, part, episode, screens, options)))
+        except InputError as error:
+            if part.was_named:
+                raise
+            lease.complete(asdict(Report(skipped=[source.note(part.path + part.label, str(error))])))
+
+    def summarize(self, job: Job, results: Iterable[Json]) -> Json:
+        total = asdict(Report()) | {"coordinates": []}
+        for result in results:
+            for key, value in result.items():
+                total[key] += value
+        for key in ("skipped", "warnings"):  # a run folder and a merged file may raise the same point
+            total[key] = list({(note["path"], note["reason"]): note for note in total[key]}.values())
+        return total
+
+    def close(self, job: Job) -> None:
+        source_forget(job)
+        if job.result.get("tasks", 0) >= WORTH_ANALYZING:
+            analyze(Task)
+        if job.result.get("steps", 0) >= WORTH_ANALYZING:
+            analyze(Trajectory, Step)

@@ -1,0 +1,171 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from django_filters.rest_framework import FilterSet
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import mixins
+from rest_framework.decorators import action
+from rest_framework.exceptions import NotFound
+from rest_framework.generics import get_object_or_404
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import BaseSerializer
+
+from apps.core.api import ProjectViewSet
+from apps.core.errors import InputError
+from apps.core.filtering import filtered
+from apps.core.models import Role
+from apps.reviews import serializers as shapes
+from apps.reviews.models import StepReview, TaskReview, TrajectoryReview
+from apps.reviews.queues import Queue
+from apps.reviews.services import Reviewer, reviews_record, step_label, task_answer
+from apps.reviews.subjects import TASKS, TRAJECTORIES, Subject
+from apps.tasks.api import TaskSerializer
+from apps.tasks.models import SCORES
+from apps.tasks.selectors import TaskFilter
+from apps.trajectories.api import replay_of
+from apps.trajectories.models import Step
+from apps.trajectories.selectors import TrajectoryFilter
+from apps.trajectories.serializers import ReplaySerializer, TrajectorySerializer
+
+
+class ReviewViewSet(mixins.ListModelMixin, ProjectViewSet):
+    write_role = Role.REVIEWER
+    project_path = "item__project"
+    serializer_class: type[BaseSerializer] = shapes.ReviewSerializer
+
+    def get_queryset(self) -> QuerySet:
+        return super().get_queryset().filter(withdrawn_at=None).select_related("user")
+
+    @property
+    def reviewer(self) -> Reviewer:
+        return Reviewer(self.user, self.role)
+
+
+class QueueViewSet(ReviewViewSet):
+    """Reviews. `next`, `counts`, `unskip` and `bulk` take the filters of the items' list route in their URL."""
+
+    subject: Subject
+    filters: type[FilterSet]
+    item_serializer: type[BaseSerializer]
+
+    @property
+    def items(self) -> QuerySet:
+        return self.subject.items.objects.filter(project=self.project)
+
+    @property
+    def queue(self) -> Queue:
+        return Queue(self.subject, filtered(self.filters, self.items, self.request.query_params), self.user)
+
+    def answer(self, value: str) -> dict[str, Any]:
+        return {"value": value}
+
+    def record(self, item_id: int, answer: dict[str, Any]) -> Any:
+        item = self.items.filter(pk=item_id)
+        if not reviews_record(self.subject, item, self.reviewer, answer):
+            raise NotFound(f"This project has no {self.subject.name} {item_id}.")
+        return item.get()
+
+    @action(detail=False, methods=["post"], url_path="next", url_name="next")
+    def claim(self, request: Request, **kwargs: Any) -> Response:
+        """Claim the next unreviewed item for ten minutes. Asking again gives the same one. 204 when none is free."""
+        ids = self.queue.claim(**self.valid(shapes.NextSerializer))
+        if not ids:
+            return Response(status=204)
+        first, *upcoming = self.item_serializer(self.items.filter(id__in=ids).order_by("id"), many=True).data
+        return Response({self.subject.name: first, "upcoming": upcoming})
+
+    @extend_schema(responses=shapes.CountsSerializer)
+    @action(detail=False)
+    def counts(self, request: Request, **kwargs: Any) -> Response:
+        return Response(self.queue.counts())
+
+    @extend_schema(request=shapes.IdsSerializer, responses={204: None})
+    @action(detail=False, methods=["post"])
+    def release(self, request: Request, **kwargs: Any) -> Response:
+        """Give claimed items back."""
+        self.queue.release(self.valid(shapes.IdsSerializer)["ids"])
+        return Response(status=204)
+
+    @extend_schema(request=shapes.ItemSerializer, responses={204: None})
+    @action(detail=False, methods=["post"])
+    def skip(self, request: Request, **kwargs: Any) -> Response:
+        """Leave this item to others."""
+        self.queue.skip(get_object_or_404(self.items, pk=self.valid(shapes.ItemSerializer)["id"]).pk)
+        return Response(status=204)
+
+    @extend_schema(request=None, responses={204: None})
+    @action(detail=False, methods=["post"])
+    def unskip(self, request: Request, **kwargs: Any) -> Response:
+        """Be offered the items that you skipped."""
+        self.queue.unskip()
+        return Response(status=204)
+
+    @extend_schema(request=shapes.ItemSerializer, responses={204: None})
+    @action(detail=False, methods=["post"])
+    def undo(self, request: Request, **kwargs: Any) -> Response:
+        """Withdraw your review or skip of this item, and claim it again if it is free."""
+        item = self.items.filter(pk=self.valid(shapes.ItemSerializer)["id"])
+        reviews_record(self.subject, item, self.reviewer, None)
+        queue = Queue(self.subject, item, self.user)
+        queue.unskip()
+        queue.claim()
+        return Response(status=204)
+
+    @extend_schema(request=shapes.BulkSerializer, responses=shapes.BulkResultSerializer)
+    @action(detail=False, methods=["post"])
+    def bulk(self, request: Request, **kwargs: Any) -> Response:
+        """Give the same review to many items, or withdraw yours from them."""
+        given = self.valid(shapes.BulkSerializer)
+        values = [value for value, _ in self.subject.reviews._meta.get_field("value").choices]
+        if given["value"] not in ("", *values):
+            raise InputError(f"value must be {' or '.join(values)}, or empty.")
+        items = self.queue.items if given["all"] else self.items.filter(id__in=given["ids"])
+        answer = self.answer(given["value"]) if given["value"] else None
+        return Response({"count": reviews_record(self.subject, items, self.reviewer, answer)})
+
+
+@extend_schema_view(
+    claim=extend_schema(request=shapes.NextSerializer, responses={200: shapes.NextTaskSerializer, 204: None})
+)
+class TaskReviewViewSet(QueueViewSet):
+    queryset = TaskReview.objects.all()
+    serializer_class = shapes.StoredTaskReviewSerializer
+    subject, filters, item_serializer = TASKS, TaskFilter, TaskSerializer
+
+    def answer(self, value: str) -> dict[str, Any]:
+        return task_answer(value, [None] * len(SCORES))
+
+    @extend_schema(request=shapes.TaskReviewSerializer, responses={201: TaskSerializer})
+    def create(self, request: Request, **kwargs: Any) -> Response:
+        """Three scores, a decision, or both. Clarity and reasonableness of 4 or more accept."""
+        given = self.valid(shapes.TaskReviewSerializer)
+        task = self.record(given["task"], task_answer(given.get("decision"), [given.get(name) for name in SCORES]))
+        return Response(TaskSerializer(task).data, status=201)
+
+
+@extend_schema_view(
+    claim=extend_schema(request=shapes.NextSerializer, responses={200: shapes.NextTrajectorySerializer, 204: None})
+)
+class TrajectoryReviewViewSet(QueueViewSet):
+    queryset = TrajectoryReview.objects.all()
+    subject, filters, item_serializer = TRAJECTORIES, TrajectoryFilter, ReplaySerializer
+
+    @extend_schema(request=shapes.TrajectoryReviewSerializer, responses={201: TrajectorySerializer})
+    def create(self, request: Request, **kwargs: Any) -> Response:
+        given = self.valid(shapes.TrajectoryReviewSerializer)
+        trajectory = self.record(given["trajectory"], self.answer(given["verdict"]))
+        return Response(TrajectorySerializer(trajectory).data, status=201)
+
+
+class StepReviewViewSet(ReviewViewSet):
+    queryset = StepReview.objects.all()
+    project_path = "item__trajectory__project"
+
+    @extend_schema(request=shapes.StepReviewSerializer, responses={201: ReplaySerializer})
+    def create(self, request: Request, **kwargs: Any) -> Response:
+        """Label a step; an empty label withdraws yours. Answers with the whole trajectory."""
+        given = self.valid(shapes.StepReviewSerializer)
+        step = get_object_or_404(Step.objects.only("trajectory_id"), trajectory__project=self.project, pk=given["step"])
+        step_label(step, self.reviewer, given["label"])
+        return Response(replay_of(step.trajectory_id), status=201)

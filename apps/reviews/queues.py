@@ -1,0 +1,67 @@
+"""Handing out unreviewed items, each to one person at a time."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.db import connection, transaction
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models.functions import Now
+
+from apps.core.models import User
+from apps.reviews.models import Claim, Skip
+from apps.reviews.subjects import Subject
+
+CLAIM_LIFETIME = timedelta(minutes=10)
+
+TAKE = """
+    INSERT INTO reviews_claim AS claim (kind, item_id, user_id, expires_at)
+    SELECT %s, unnest(%s::bigint[]), %s, statement_timestamp() + %s
+    ON CONFLICT (kind, item_id) DO UPDATE SET user_id = excluded.user_id, expires_at = excluded.expires_at
+    WHERE claim.user_id = excluded.user_id OR claim.expires_at <= statement_timestamp()
+    RETURNING item_id
+"""
+
+
+class Queue:
+    """The unreviewed ones among `items`, as one person sees them."""
+
+    def __init__(self, subject: Subject, items: QuerySet, user: User) -> None:
+        self.subject, self.items, self.user = subject, items, user
+        self.claims = Claim.objects.filter(kind=subject.name)
+        self.skips = Skip.objects.filter(kind=subject.name, user=user)
+
+    def _held(self) -> Exists:
+        return Exists(self.claims.filter(~Q(user=self.user), item_id=OuterRef("pk"), expires_at__gt=Now()))
+
+    def _skipped(self) -> Exists:
+        return Exists(self.skips.filter(item_id=OuterRef("pk")))
+
+    def claim(self, count: int = 1, exclude: Sequence[int] = ()) -> list[int]:
+        """Up to `count` ids, oldest first. What this person already holds is free to them."""
+        free = self.items.filter(self.subject.unreviewed, ~self._held(), ~self._skipped()).exclude(id__in=exclude)
+        free = free.select_for_update(skip_locked=True, no_key=True, of=["self"]).order_by("id")
+        while True:
+            with transaction.atomic(), connection.cursor() as cursor:
+                found = list(free.values_list("id", flat=True)[:count])
+                if not found:
+                    return []
+                cursor.execute(TAKE, [self.subject.name, found, self.user.pk, CLAIM_LIFETIME])
+                if taken := sorted(number for (number,) in cursor.fetchall()):
+                    return taken
+
+    def release(self, ids: Sequence[int]) -> None:
+        self.claims.filter(user=self.user, item_id__in=ids).delete()
+
+    def skip(self, item_id: int) -> None:
+        Skip.objects.bulk_create([Skip(kind=self.subject.name, item_id=item_id, user=self.user)], ignore_conflicts=True)
+        self.release([item_id])
+
+    def unskip(self) -> None:
+        self.skips.filter(item_id__in=self.items.values("id")).delete()
+
+    def counts(self) -> dict[str, int]:
+        """`left` takes in the items that others hold, but not those that this person skipped."""
+        skipped = self._skipped()
+        return self.items.filter(self.subject.unreviewed).aggregate(
+            left=Count("id", filter=~skipped), skipped=Count("id", filter=skipped)
+        )

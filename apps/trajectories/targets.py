@@ -1,0 +1,90 @@
+"""Which steps are SFT targets. Replay, the export page and the export itself all ask this one expression."""
+
+from dataclasses import dataclass
+
+from django.db.models import Case, Count, Q, QuerySet, Value, When
+
+from apps.tasks.models import Decision
+from apps.trajectories.models import BAD_LABELS, Author, Label, Step
+
+SELECTIONS = {
+    "verified": ("human", "verifier", "critic"),
+    "reviewed": ("human",),
+    "claimed": ("human", "verifier", "critic", "claimed"),
+}
+
+# Why a step is left out, and what would bring it in.
+REASONS = {
+    "benchmark_task": ("the task belongs to a benchmark", ""),
+    "evaluation_run": ("the run is an evaluation", ""),
+    "task_rejected": ("a person rejected the task", ""),
+    "run_error": ("the run ended in an error", ""),
+    "failed": ("the trajectory failed", ""),
+    "not_verified": (
+        "nobody has approved the trajectory",
+        "approve trajectories in replay, or trust the agent's own word (--select claimed)",
+    ),
+    "no_verdict": ("the trajectory has no verdict, not even the agent's", "approve trajectories in replay"),
+    "goal_cut": ("the goal is cut short", "complete the goal in replay"),
+    "no_screenshot": ("the screenshot is missing", "import the run again, with the file"),
+    "invalid": ("the reply has no valid action", "correct the action in replay"),
+    "labelled_bad": ("a reviewer labelled the step bad", ""),
+    "no_effect": ("the action changed nothing on screen", ""),
+    "weak": ("the weak policy acted", "label the step good, or include weak steps (--include-weak)"),
+    "no_thought": ("no thought was recorded", "type one in replay, or export actions alone (--no-thought)"),
+    "unwritable": ("this dialect cannot write the text", "choose another dialect"),
+}
+
+
+@dataclass(frozen=True)
+class Selection:
+    select: str = "verified"
+    refined: bool = False
+    include_weak: bool = False
+    no_thought: bool = False
+
+
+def trajectory_conditions(selection: Selection, path: str = "") -> dict[str, Q]:
+    def of(**fields: object) -> Q:
+        return Q(**{path + name: value for name, value in fields.items()})
+
+    return {
+        "benchmark_task": of(task__benchmark__gt=""),
+        "evaluation_run": of(is_evaluation=True),
+        "task_rejected": of(task__decision=Decision.REJECTED),
+        "run_error": of(is_error=True, decided_by=""),
+        "failed": of(outcome=False),
+        "no_verdict": of(decided_by=""),
+        "not_verified": ~of(decided_by__in=SELECTIONS[selection.select]),
+        "goal_cut": of(task__is_cut=True),
+    }
+
+
+def step_conditions(selection: Selection) -> dict[str, Q]:
+    uncorrected = Q(corrected_action__isnull=True)
+    conditions = {
+        "no_screenshot": Q(screenshot=None),
+        "invalid": uncorrected & Q(action__isnull=True),
+        "labelled_bad": uncorrected & Q(label__in=BAD_LABELS),
+        "no_effect": uncorrected & Q(had_effect=False),
+    }
+    if not selection.include_weak:
+        conditions["weak"] = uncorrected & Q(author=Author.WEAK) & ~Q(label=Label.GOOD)
+    if not selection.no_thought:
+        conditions["no_thought"] = Q(thought="", edited_thought="")
+        if selection.refined:
+            conditions["no_thought"] &= Q(rewritten_thought="")
+    return conditions
+
+
+def first_reason(conditions: dict[str, Q]) -> Case:
+    """The first reason that applies, or "" for a target."""
+    return Case(*(When(condition, then=Value(name)) for name, condition in conditions.items()), default=Value(""))
+
+
+def left_out(selection: Selection) -> Case:
+    return first_reason(trajectory_conditions(selection, "trajectory__") | step_conditions(selection))
+
+
+def reason_counts(steps: QuerySet[Step], selection: Selection) -> dict[str, int]:
+    return dict(steps.values_list(left_out(selection)).annotate(Count("id")))

@@ -1,0 +1,28 @@
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from apps.core.access import ProjectRequest, project_page
+from apps.core.filtering import filtered
+from apps.core.paging import keyset_page
+from apps.tasks.selectors import app_names
+from apps.trajectories.dialects import DIALECTS
+from apps.trajectories.selectors import SORTS, TrajectoryFilter, trajectory_rows
+from apps.trajectories.serializers import ReplaySerializer
+
+
+@project_page()
+def trajectory_list(request: ProjectRequest) -> HttpResponse:
+    matching = filtered(TrajectoryFilter, trajectory_rows().filter(project=request.project), request.GET)
+    rows, cursor = keyset_page(matching, request.GET, SORTS)
+    context = {"rows": rows, "cursor": cursor, "total": matching.count(), "apps": app_names(request.project)}
+    return render(request, "trajectories/list.html", context)
+
+
+@project_page()
+def replay(request: ProjectRequest, trajectory_id: int | None = None) -> HttpResponse:
+    """With no trajectory named, the page claims the next one that needs a verdict."""
+    first = None
+    if trajectory_id is not None:
+        trajectory = get_object_or_404(trajectory_rows(), project=request.project, pk=trajectory_id)
+        first = ReplaySerializer(trajectory).data
+    return render(request, "trajectories/replay.html", {"first": first, "dialects": DIALECTS})

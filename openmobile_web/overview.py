@@ -1,0 +1,46 @@
+"""A project at a glance, across all layers."""
+
+from typing import Any
+
+from django.db.models import Count, F, Q, Sum
+
+from apps.core.models import Project
+from apps.reviews.models import TaskReview
+from apps.tasks.models import Decision
+from apps.trajectories.selectors import STATES
+
+NOT_BUILT = ("screens", "transitions", "functionalities")
+"""Exploration and synthesis make these; nothing in this release does."""
+
+
+def project_stats(project: Project) -> dict[str, int]:
+    tasks = project.tasks.aggregate(
+        tasks=Count("id"),
+        tasks_kept=Count("id", filter=Q(decision=Decision.ACCEPTED)),
+        tasks_unrated=Count("id", filter=Q(decision="")),
+        cut_goals=Count("id", filter=Q(is_cut=True)),
+    )
+    trajectories = project.trajectories.aggregate(
+        trajectories=Count("id"),
+        steps=Sum("step_count", default=0),
+        **{name: Count("id", filter=STATES[name]) for name in ("succeeded", "reviewed", "unreviewed")},
+    )
+    return {
+        **tasks,
+        **trajectories,
+        **dict.fromkeys(NOT_BUILT, 0),
+        "task_reviews": TaskReview.objects.filter(item__project=project, withdrawn_at=None).count(),
+        "exported": project.datasets.order_by("-version").values_list("samples", flat=True).first() or 0,
+    }
+
+
+def success_by_app(project: Project) -> list[Any]:
+    """Errors and runs with no verdict stay out of the rate."""
+    succeeded = STATES["succeeded"]
+    counts = {
+        "runs": Count("id"),
+        "decided": Count("outcome"),
+        "succeeded": Count("id", filter=succeeded),
+        "claimed": Count("id", filter=succeeded & Q(decided_by="claimed")),
+    }
+    return list(project.trajectories.values(app=F("task__app")).annotate(**counts).order_by("-runs", "app")[:30])

@@ -1,0 +1,69 @@
+"""The web server and Celery workers, as forked children that end with their parent."""
+
+import multiprocessing
+import os
+import signal
+import socket
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from multiprocessing.process import BaseProcess
+
+from django.db import DatabaseError, connections
+
+from apps.jobs.leases import items_release, process_name
+
+WORKER_THREADS = max(4, 2 * (os.cpu_count() or 1))
+
+
+def run_worker(queue: str) -> None:
+    from openmobile_web.celery import app
+
+    app.loader.import_default_modules()
+    options = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True}
+    app.WorkController(queues=[queue], pool_cls="threads", concurrency=WORKER_THREADS, **options).start()
+
+
+def run_web(listener: socket.socket) -> None:
+    import uvicorn
+
+    config = uvicorn.Config("openmobile_web.asgi:application", lifespan="off", log_level="warning")
+    uvicorn.Server(config).run(sockets=[listener])
+
+
+def _live_with_parent(target: Callable[[], None]) -> None:
+    def watch() -> None:
+        parent = multiprocessing.parent_process()
+        assert parent
+        parent.join()
+        os._exit(1)
+
+    os.setsid()  # Ctrl-C reaches the parent alone, which stops things in order
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=watch, daemon=True).start()
+    target()
+
+
+class Child:
+    def __init__(self, target: Callable[[], None]) -> None:
+        self.target = partial(_live_with_parent, target)
+        self.process: BaseProcess | None = None
+
+    def keep_alive(self) -> None:
+        if self.process and self.process.is_alive():
+            return
+        self.stop()
+        connections.close_all()
+        self.process = multiprocessing.get_context("fork").Process(target=self.target)
+        self.process.start()
+
+    def stop(self) -> None:
+        """End it now. All that it had acknowledged is in Postgres, and its unfinished items go back."""
+        if not (self.process and self.process.pid):
+            return
+        self.process.kill()
+        self.process.join()
+        with suppress(DatabaseError):  # then the leases expire instead
+            items_release(process_name(self.process.pid))
+        self.process = None

@@ -1,0 +1,14 @@
+import subprocess
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+
+class PytestRunner:
+    """Makes `manage.py test` run pytest, which sets up a home of its own."""
+
+    def __init__(self, **options: Any) -> None:
+        self.flags = ["--exitfirst"] if options.get("failfast") else []
+
+    def run_tests(self, labels: Sequence[str]) -> int:
+        return subprocess.call([sys.executable, "-m", "pytest", *self.flags, *labels])
