@@ -35,12 +35,13 @@ def project_stats(project: Project) -> dict[str, int]:
 
 
 def success_by_app(project: Project) -> list[Any]:
-    """Errors and runs with no verdict stay out of the rate."""
+    """A run that ended in an error says nothing of the agent, and stays out."""
     succeeded = STATES["succeeded"]
     counts = {
         "runs": Count("id"),
-        "decided": Count("outcome"),
         "succeeded": Count("id", filter=succeeded),
         "claimed": Count("id", filter=succeeded & Q(decided_by="claimed")),
+        "undecided": Count("id", filter=STATES["undecided"]),
     }
-    return list(project.trajectories.values(app=F("task__app")).annotate(**counts).order_by("-runs", "app")[:30])
+    runs = project.trajectories.exclude(is_error=True, decided_by="")
+    return list(runs.values(app=F("task__app")).annotate(**counts).order_by("-runs", "app")[:30])

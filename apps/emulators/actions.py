@@ -97,8 +97,8 @@ def to_pixels(point: Point, size: tuple[int, int]) -> tuple[int, int]:
 
 
 def describe(action: Action, size: tuple[int, int], target: str = "") -> str:
-    """One sentence in the past tense. It has no coordinates, so it reads the same in every dialect."""
-    place = f'"{target}"' if target else _region(action.point) if action.point else ""
+    """One sentence in the past tense. It uses no model's coordinates, so it reads the same in every dialect."""
+    place = f'"{target}"' if target else _place(action.point) if action.point else ""
     match action.kind:
         case "click":
             return f"Tapped {place}."
@@ -119,7 +119,5 @@ def describe(action: Action, size: tuple[int, int], target: str = "") -> str:
     return "Waited."
 
 
-def _region(point: Point) -> str:
-    column, row = (min(int(value * 3), 2) for value in point)
-    words = f"{('top', '', 'bottom')[row]} {('left', '', 'right')[column]}".strip()
-    return f"the {words or 'middle'} of the screen"
+def _place(point: Point) -> str:
+    return f"the screen {point[0]:.0%} across and {point[1]:.0%} down"

@@ -13,6 +13,7 @@ from apps.core.errors import InputError
 from apps.core.models import Project, User
 from apps.core.text import storable, tidy
 from apps.imports.formats.sources import Archive, Folder, LoneFile, Source
+from apps.imports.formats.survey import EPISODE_FILES, belongs_to_episode
 from apps.jobs.models import Job
 from apps.jobs.services import DEFAULT_QUEUE, job_start
 
@@ -61,12 +62,13 @@ def _source(job_id: int, local: str | None, upload: str, name: str) -> Source:
         path = Path(local)
         size = path.stat().st_size
         if path.is_dir():
-            return Folder(path)
-        if path.name in ("result.json", "results.json", "action.jsonl"):
-            return Folder(path.parent)
+            return Folder(path, path.name)
+        if path.name in EPISODE_FILES:
+            files = [each.name for each in path.parent.iterdir() if belongs_to_episode(each.name)]
+            return Folder(path.parent, path.parent.name, only=files)
         if path.suffix.lower() == ".zip":
             return Archive(path.name, path.open("rb"), size)
-        return Folder(path.parent, only=path.name)
+        return Folder(path.parent, "", only=[path.name])
     except OSError as error:
         raise InputError(f"The worker cannot read {local or name}: {error.strerror}.") from error
 

@@ -120,6 +120,9 @@ class QueueViewSet(ReviewViewSet):
         values = [value for value, _ in self.subject.reviews._meta.get_field("value").choices]
         if given["value"] not in ("", *values):
             raise InputError(f"value must be {' or '.join(values)}, or empty.")
+        # A misspelt filter would otherwise widen the action to the whole project.
+        if unknown := sorted(request.query_params.keys() - self.filters.base_filters.keys()):
+            raise InputError(f"There is no filter {unknown[0]!r}.")
         items = self.queue.items if given["all"] else self.items.filter(id__in=given["ids"])
         answer = self.answer(given["value"]) if given["value"] else None
         return Response({"count": reviews_record(self.subject, items, self.reviewer, answer)})

@@ -32,7 +32,8 @@ function drawTask(task) {
     task.decision && tag(task.decision, task.decision, task.clarity && ` ${scoreLine(task)}`),
     task.judge && tag("", `judge model ${scoreLine(task.judge)}`),
   );
-  const facts = Object.entries({ ...task.details, source: task.source });
+  const isLabel = ([, value]) => !value.includes(" ");
+  const facts = Object.entries({ ...task.details, source: task.source }).sort((a, b) => isLabel(a) - isLabel(b));
   const fact = ([name, value]) => el("div", {}, el("dt", {}, name.replaceAll("_", " ")), el("dd", { class: "text" }, value));
   fill(byId("facts"), facts.map(fact));
 }

@@ -7,7 +7,7 @@ import zipfile
 import zlib
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -73,14 +73,13 @@ class Source(ABC):
 
 
 class Folder(Source):
-    def __init__(self, root: Path, only: str = "") -> None:
-        """With `only`, that file is all there is to import, though it may refer to its neighbours."""
-        self.root, self.only = root.resolve(), only
-        self.name = "" if only else root.name
+    def __init__(self, root: Path, name: str, only: Sequence[str] = ()) -> None:
+        """With `only`, those files are all there is to import, though they may refer to their neighbours."""
+        self.root, self.name, self.only = root.resolve(), name, list(only)
 
     def listing(self, skipped: list[Note]) -> dict[str, list[str]]:
         if self.only:
-            return {"": [self.only]}
+            return {"": self.only}
 
         def relative(path: str | Path) -> str:
             return "/".join(Path(path).relative_to(self.root).parts)
@@ -100,7 +99,7 @@ class Folder(Source):
 
     def _open(self, path: str) -> tuple[IO[bytes], int]:
         file = (self.root / path).resolve()
-        if path != self.only and not file.is_relative_to(self.root):
+        if [path] != self.only and not file.is_relative_to(self.root):
             raise ValueError("it leads outside the imported folder")
         if file.exists() and not file.is_file():
             raise ValueError("it is not a file")

@@ -17,7 +17,8 @@ from apps.imports.formats.sources import Source
 
 NEVER_READ = (".pkl", ".pickle", ".yaml", ".yml")
 """Pickles run code, and configs hold keys."""
-EPISODE_FILES = (*openmobile_runs.RESULTS, openmobile_runs.METADATA, action_logs.ACTIONS, action_logs.GOAL)
+EPISODE_FILES = (*openmobile_runs.RESULTS, action_logs.ACTIONS)
+COMPANIONS = (openmobile_runs.METADATA, action_logs.GOAL, "error.txt")
 
 
 @dataclass
@@ -26,6 +27,10 @@ class Survey:
     skipped: list[Note] = field(default_factory=list)
     warnings: list[Note] = field(default_factory=list)
     decisions: dict[str, Decision] = field(default_factory=dict)
+
+
+def belongs_to_episode(name: str) -> bool:
+    return name in EPISODE_FILES + COMPANIONS or name.lower().startswith("screenshot_")
 
 
 def _natural(name: str) -> list[str | int]:
@@ -65,7 +70,8 @@ def _parts(source: Source, folder: str, files: list[str], is_lone_file: bool, fo
         reason = f"has {counted(len(screenshots), 'screenshot')} but no action.jsonl or result.json"
         found.skipped.append(source.note(folder, reason))
     unknown = []
-    for name in sorted(set(files) - {*screenshots, *EPISODE_FILES, "error.txt"}, key=_natural):
+    is_episode = screenshots or any(name in files for name in (*EPISODE_FILES, "error.txt"))
+    for name in (name for name in files if not (is_episode and belongs_to_episode(name))):
         path, suffix = posixpath.join(folder, name), posixpath.splitext(name)[1].lower()
         try:
             if suffix == ".json" and (records := openmobile_runs.merged_records(source, path)) is not None:

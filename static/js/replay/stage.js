@@ -41,10 +41,10 @@ function marks(action, target, { width, height }, kind) {
       svg("path", { class: "dot", d: "M2 0-4-3.5v7z", transform: `translate(${end.cx} ${end.cy}) rotate(${turn}) scale(${unit})` }),
     );
   }
-  if (action.kind === "long_press") group.append(svg("circle", { ...start, r: 8.5 * unit }));
+  if (action.kind === "long_press") group.append(svg("circle", { ...start, r: 11 * unit }));
   group.append(
-    svg("circle", { class: "handle", "data-end": "point", ...start, r: 5.5 * unit }),
-    svg("circle", { class: "dot", ...start, r: 1.1 * unit }),
+    svg("circle", { class: "handle", "data-end": "point", ...start, r: 8 * unit }),
+    svg("circle", { class: "dot", ...start, r: unit }),
   );
   return group;
 }
