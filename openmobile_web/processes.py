@@ -9,6 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from multiprocessing.process import BaseProcess
+from typing import Any
 
 from django.db import DatabaseError, connections
 
@@ -21,7 +22,7 @@ def run_worker(queue: str) -> None:
     from openmobile_web.celery import app
 
     app.loader.import_default_modules()
-    options = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True}
+    options: dict[str, Any] = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True}
     app.WorkController(queues=[queue], pool_cls="threads", concurrency=WORKER_THREADS, **options).start()
 
 

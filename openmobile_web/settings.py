@@ -36,6 +36,7 @@ INSTALLED_APPS = [
     "django.contrib.postgres",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "drf_spectacular",
     "apps.core",
     "apps.jobs",
     "apps.tasks",
@@ -130,6 +131,7 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1",
     "SCHEMA_PATH_PREFIX": r"/api(/projects/\{project\})?",
     "SERVE_INCLUDE_SCHEMA": False,
+    "ENUM_NAME_OVERRIDES": {"JobStatusEnum": "apps.jobs.models.Status"},
     "COMPONENT_SPLIT_REQUEST": True,
 }
 

@@ -3,7 +3,6 @@
 import logging
 import socket
 import time
-from collections.abc import Callable, Sequence
 from functools import partial
 
 from django.db import DatabaseError, connection
@@ -29,8 +28,8 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def supervise(home: Home, workers: int, listener: socket.socket | None = None) -> None:
-    targets: Sequence[Callable[[], None]] = [partial(run_worker, DEFAULT_QUEUE)] * workers
-    children = [Child(target) for target in ([partial(run_web, listener), *targets] if listener else targets)]
+    children = [Child(partial(run_web, listener))] if listener else []
+    children += [Child(partial(run_worker, DEFAULT_QUEUE)) for _ in range(workers)]
     try:
         while True:
             try:

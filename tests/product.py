@@ -15,6 +15,7 @@ import httpx
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
+PROGRAM = Path(sys.executable).with_name("openmobile")
 OUTSIDE = ("DATABASE_URL", "REDIS_URL", "OPENMOBILE_URL", "OPENMOBILE_SECRET_KEY", "OPENMOBILE_DEBUG")
 
 
@@ -27,7 +28,7 @@ def wait_for(condition, seconds=90):
 
 
 class Product:
-    def __init__(self, home, program=Path(sys.executable).with_name("openmobile"), **variables):
+    def __init__(self, home, program=PROGRAM, **variables):
         self.home, self.program = Path(home), program
         inherited = {name: value for name, value in os.environ.items() if name not in OUTSIDE}
         self.environment = inherited | {"OPENMOBILE_HOME": str(home)} | variables

@@ -31,7 +31,8 @@ def screen(look, size=SMALL, clock=0):
 
 def reply(arguments, thought="The next move is plain.", conclusion="Moved on."):
     call = json.dumps({"name": "mobile_use", "arguments": arguments}, ensure_ascii=False)
-    return f"<thinking>\n{thought}\n</thinking>\n<tool_call>\n{call}\n</tool_call>\n<conclusion>\n{conclusion}\n</conclusion>"
+    parts = {"thinking": thought, "tool_call": call, "conclusion": conclusion}
+    return "\n".join(f"<{tag}>\n{text}\n</{tag}>" for tag, text in parts.items())
 
 
 def step(arguments, number=0, **fields):

@@ -64,7 +64,7 @@ class TokensViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, BaseViewSet
     serializer_class = TokenSerializer
 
     def get_queryset(self) -> QuerySet[Token]:
-        return Token.objects.filter(user_id=self.request.user.pk)
+        return Token.objects.filter(user_id=self.user.pk)
 
     @extend_schema(responses={201: NewTokenSerializer})
     def create(self, request: Request, **kwargs: Any) -> Response:

@@ -70,7 +70,8 @@ class Action:
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Action":
-        return cls(**fields | {name: tuple(fields[name]) for name in ("point", "end") if name in fields})
+        points: dict[str, Any] = {name: tuple(fields[name]) for name in ("point", "end") if name in fields}
+        return cls(**fields | points)
 
     def finger(self, size: tuple[int, int]) -> str:
         """Which way a swipe's finger moves, on its longer axis in pixels; vertical on a tie."""

@@ -53,7 +53,7 @@ class Import(JobKind):
             lease.complete(asdict(Report(skipped=[source.note(part.path + part.label, str(error))])))
 
     def summarize(self, job: Job, results: Iterable[Json]) -> Json:
-        total = asdict(Report()) | {"coordinates": []}
+        total: Json = asdict(Report()) | {"coordinates": []}
         for result in results:
             for key, value in result.items():
                 total[key] += value

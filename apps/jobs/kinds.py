@@ -39,4 +39,4 @@ class JobKind(ABC):
 @cache
 def kind_get(name: str) -> JobKind:
     autodiscover_modules("jobs")
-    return next(kind() for kind in JobKind.__subclasses__() if kind.name == name)  # type: ignore[abstract]
+    return next(kind() for kind in JobKind.__subclasses__() if kind.name == name)

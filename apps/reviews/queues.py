@@ -1,7 +1,6 @@
 """Handing out unreviewed items, each to one person at a time."""
 
 from collections.abc import Sequence
-from datetime import timedelta
 
 from django.db import connection, transaction
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
@@ -11,11 +10,11 @@ from apps.core.models import User
 from apps.reviews.models import Claim, Skip
 from apps.reviews.subjects import Subject
 
-CLAIM_LIFETIME = timedelta(minutes=10)
+CLAIM_SECONDS = 600
 
 TAKE = """
     INSERT INTO reviews_claim AS claim (kind, item_id, user_id, expires_at)
-    SELECT %s, unnest(%s::bigint[]), %s, statement_timestamp() + %s
+    SELECT %s, unnest(%s::bigint[]), %s, statement_timestamp() + make_interval(secs => %s)
     ON CONFLICT (kind, item_id) DO UPDATE SET user_id = excluded.user_id, expires_at = excluded.expires_at
     WHERE claim.user_id = excluded.user_id OR claim.expires_at <= statement_timestamp()
     RETURNING item_id
@@ -45,7 +44,7 @@ class Queue:
                 found = list(free.values_list("id", flat=True)[:count])
                 if not found:
                     return []
-                cursor.execute(TAKE, [self.subject.name, found, self.user.pk, CLAIM_LIFETIME])
+                cursor.execute(TAKE, [self.subject.name, found, self.user.pk, CLAIM_SECONDS])
                 if taken := sorted(number for (number,) in cursor.fetchall()):
                     return taken
 

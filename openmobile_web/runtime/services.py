@@ -30,6 +30,7 @@ def services() -> Iterator[Home]:
         (run / "users.lock").touch()
     except OSError as error:
         raise InputError(f"Cannot keep data in {home.path}: {error.strerror}. Set OPENMOBILE_HOME.") from error
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background jobs start with it ignored
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, lambda received, _: sys.exit(128 + received))

@@ -2,6 +2,7 @@
 import { byId, el, fill } from "./dom.js";
 
 const NAMES = { ArrowLeft: "←", ArrowRight: "→", " ": "space" };
+const FIELDS = "textarea, select, input:not([type=checkbox], [type=radio], [type=file])";
 const bindings = new Map();
 
 /** Only a binding that `repeats` fires again while its key is held. */
@@ -27,7 +28,8 @@ function showKeys() {
 byId("show-keys").onclick = showKeys;
 
 addEventListener("keydown", (event) => {
-  const typing = event.target.matches?.("textarea, select, input:not([type=checkbox], [type=radio], [type=file])");
+  // A dialog that has just closed keeps the focus until the next frame.
+  const typing = event.target.matches?.(FIELDS) && !event.target.closest("dialog:not([open])");
   if (typing && event.key === "Escape") event.target.blur();
   if (typing || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
   if (event.key === " " && event.target.matches("button, summary, input")) return;

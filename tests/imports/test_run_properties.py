@@ -15,7 +15,7 @@ from apps.imports.formats.survey import survey
 from apps.trajectories.dialects import GRID
 from tests.runs import reply, screen, tap
 
-IMAGE = screen("any", (27, 60))
+IMAGE = screen("any", (54, 120))
 junk = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=6),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.text(max_size=2), inner, max_size=2),
@@ -39,7 +39,7 @@ steps = shaped(
 )
 results = shaped(goal=st.just("A goal."), save_dir=st.just("run"), trajectory=st.lists(steps, min_size=1, max_size=2))
 screens = shaped(
-    step=st.just(0), logical_screen_size=st.just([27, 60]), ui_elements=st.lists(shaped(bbox_pixels=box), max_size=2)
+    step=st.just(0), logical_screen_size=st.just([54, 120]), ui_elements=st.lists(shaped(bbox_pixels=box), max_size=2)
 )
 
 
