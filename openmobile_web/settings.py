@@ -48,7 +48,6 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "servestatic.middleware.ServeStaticMiddleware",
     "apps.core.middleware.content_security_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -109,9 +108,6 @@ STORAGES = {
 STATICFILES_DIRS = [BASE_DIR / "static"]
 _assets = b"".join(path.read_bytes() for path in sorted((BASE_DIR / "static").rglob("*.*")))
 STATIC_URL = "/static/" if DEBUG else f"/static/{hashlib.sha256(_assets).hexdigest()[:10]}/"
-SERVESTATIC_USE_FINDERS = True
-SERVESTATIC_USE_MANIFEST = False
-SERVESTATIC_MAX_AGE = 0 if DEBUG else 365 * 24 * 3600
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [

@@ -19,8 +19,8 @@ def find(playwright):
     )
 
 
-def launch(playwright):
-    return playwright.chromium.launch(executable_path=find(playwright), args=QUIET)
+def launch(playwright, *flags):
+    return playwright.chromium.launch(executable_path=find(playwright), args=[*QUIET, *flags])
 
 
 if __name__ == "__main__":
