@@ -8,10 +8,14 @@ from playwright.sync_api import Browser, Page
 from tests.product import Product, Server, wait_for
 
 PASSWORD = "a long enough phrase"
-TASK_SHOWN = "() => document.querySelector('#instruction').checkVisibility() && document.querySelector('#instruction').textContent"
+TASK_SHOWN = """() => {
+  const text = document.querySelector('#instruction');
+  return text.checkVisibility() && text.textContent;
+}"""
 SCREENS_SHOWN = """() => {
   const images = [...document.querySelectorAll('#stage img')];
-  return images.length && images.every((image) => image.checkVisibility() && image.complete && image.naturalWidth) && images[0].src;
+  const isShown = (image) => image.checkVisibility() && image.complete && image.naturalWidth;
+  return images.length && images.every(isShown) && images[0].src;
 }"""
 
 

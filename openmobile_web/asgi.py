@@ -8,4 +8,4 @@ from a2wsgi import WSGIMiddleware
 
 from openmobile_web import wsgi
 
-application = WSGIMiddleware(wsgi.application, workers=24)  # type: ignore[arg-type]
+application = WSGIMiddleware(wsgi.application, workers=24)

@@ -80,6 +80,7 @@ DATABASES = {"default": dj_database_url.parse(Postgres(_home).url, conn_max_age=
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 CELERY_BROKER_URL = Redis(_home).url
+CELERY_TASK_DEFAULT_QUEUE = "openmobile"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None

@@ -1,18 +1,21 @@
-"""Reading screenshots, comparing them and making smaller copies."""
+"""Reading screenshots, comparing them and making smaller copies.
 
-import hashlib
+libvips decodes and encodes PNG two to three times as fast as Pillow, and Pillow scales twice as fast as libvips.
+"""
+
 import io
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import IO
+from dataclasses import dataclass
+from functools import cache
+from typing import IO, Any
 
+import xxhash
 from PIL import Image
 
 from apps.core.errors import InputError
 
 Size = tuple[int, int]
 
-EXTENSIONS = {"PNG": "png", "JPEG": "jpg", "WEBP": "webp"}
+EXTENSIONS = {"PNG": "png", "JPEG": "jpg", "MPO": "jpg", "WEBP": "webp"}
 MAX_BYTES = 64 << 20
 MAX_PIXELS = 40_000_000
 MAX_ASPECT = 200
@@ -20,50 +23,62 @@ STATUS_BAR = 128 / 2400  # of the height; the tallest on common phones
 RENDITIONS = {"preview": 1300, "thumb": 320}  # the longest side, at most
 
 
-@contextmanager
-def _opened(file: IO[bytes]) -> Iterator[Image.Image]:
+@cache
+def _vips() -> Any:
+    import pyvips  # on first use, since it starts threads that would not survive a fork
+
+    pyvips.cache_set_max(0)
+    pyvips.concurrency_set(1)
+    return pyvips
+
+
+def read_header(file: IO[bytes]) -> tuple[Size, str]:
+    """The size, and the extension that the file's format calls for."""
     try:
-        image = Image.open(file, formats=list(EXTENSIONS))
-        if image.width * image.height > MAX_PIXELS or max(image.size) > MAX_ASPECT * min(image.size):
-            raise InputError(f"{image.width}x{image.height} is too large or too narrow for a screenshot")
-        yield image
-    except Image.UnidentifiedImageError as error:
+        image = Image.open(file, formats=["PNG", "JPEG", "WEBP"])
+    except Image.DecompressionBombError as error:
+        raise InputError("too large for a screenshot") from error
+    except (OSError, ValueError) as error:
         raise InputError("not a PNG, JPEG or WebP image") from error
-    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
-        raise InputError(f"a damaged image ({error})") from error
+    if image.width * image.height > MAX_PIXELS or max(image.size) > MAX_ASPECT * min(image.size):
+        raise InputError(f"{image.width}x{image.height} is too large or too narrow for a screenshot")
+    return image.size, EXTENSIONS[str(image.format)]
 
 
-def read_size(file: IO[bytes]) -> Size:
-    with _opened(file) as image:
-        return image.size
+@dataclass(frozen=True)
+class Pixels:
+    rgb: memoryview
+    size: Size
+    extension: str
 
+    @classmethod
+    def decode(cls, data: bytes) -> "Pixels":
+        size, extension = read_header(io.BytesIO(data))
+        vips = _vips()
+        try:
+            image = vips.Image.new_from_buffer(data, "", access="sequential", fail_on="error")
+            image = image if image.interpretation == "srgb" else image.colourspace("srgb")
+            return cls(memoryview((image if image.bands == 3 else image[:3]).write_to_memory()), size, extension)
+        except vips.Error as error:
+            raise InputError("a damaged image") from error
 
-def decode(data: bytes) -> tuple[Image.Image, str]:
-    """The RGB pixels, and the extension that the file's format calls for."""
-    with _opened(io.BytesIO(data)) as image:
-        image.load()
-        return image if image.mode == "RGB" else image.convert("RGB"), EXTENSIONS.get(image.format or "", "jpg")
+    def _image(self) -> Image.Image:
+        return Image.frombytes("RGB", self.size, self.rgb)
 
+    def content_digest(self) -> str:
+        """Equal for screens whose pixels are equal below the status bar, where the clock ticks."""
+        width, height = self.size
+        return xxhash.xxh3_128_hexdigest(self.rgb[round(height * STATUS_BAR) * width * 3 :], seed=width)
 
-def content_digest(image: Image.Image) -> str:
-    """Equal for screens whose pixels are equal below the status bar, where the clock ticks."""
-    first_row = round(image.height * STATUS_BAR)
-    digest = hashlib.sha256(repr(image.size).encode())
-    digest.update(memoryview(image.tobytes())[first_row * image.width * 3 :])
-    return digest.hexdigest()[:32]
+    def renditions(self) -> dict[str, bytes]:
+        files, image = {}, self._image()
+        for name, longest in RENDITIONS.items():
+            image = image.reduce(-(-max(image.size) // longest))
+            image.save(buffer := io.BytesIO(), "JPEG", quality=85)
+            files[name] = buffer.getvalue()
+        return files
 
-
-def renditions(image: Image.Image) -> dict[str, bytes]:
-    files = {}
-    for name, longest in RENDITIONS.items():
-        image = image.reduce(-(-max(image.size) // longest))
-        image.save(buffer := io.BytesIO(), "JPEG", quality=85)
-        files[name] = buffer.getvalue()
-    return files
-
-
-def resized(data: bytes, size: Size) -> bytes:
-    """As PNG, with the bicubic filter that Qwen's own processors use."""
-    image = decode(data)[0].resize(size, Image.Resampling.BICUBIC)
-    image.save(buffer := io.BytesIO(), "PNG", compress_level=1)
-    return buffer.getvalue()
+    def resized(self, size: Size) -> bytes:
+        """As PNG, with the bicubic filter that Qwen's own processors use."""
+        rgb = self._image().resize(size, Image.Resampling.BICUBIC).tobytes()
+        return _vips().Image.new_from_memory(rgb, *size, 3, "uchar").pngsave_buffer(compression=2, filter="up")

@@ -1,11 +1,13 @@
 """Screenshots are immutable files named by the hash of their bytes, which are kept as they came."""
 
 import hashlib
+from collections.abc import Sequence
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
 from apps.core import pixels
+from apps.core.errors import InputError
 from apps.core.models import Project, Screenshot
 
 
@@ -21,30 +23,42 @@ def resized_name(sha256: str, size: pixels.Size) -> str:
     return f"resized/{sha256[:2]}/{sha256}-{size[0]}x{size[1]}.png"
 
 
-def screenshot_store(project: Project, data: bytes) -> Screenshot:
-    """Raises InputError for bytes that are not a whole image. Known bytes are not decoded again."""
-    sha256 = hashlib.sha256(data).hexdigest()
-    known = Screenshot.objects.filter(project=project, sha256=sha256).first()
-    if known and default_storage.exists(original_name(sha256, known.extension)):
-        return known
-    image, extension = pixels.decode(data)
-    for rendition, small in pixels.renditions(image).items():
-        default_storage.save(rendition_name(sha256, rendition), ContentFile(small))
-    default_storage.save(original_name(sha256, extension), ContentFile(data))
-    screenshot = Screenshot(project=project, sha256=sha256, extension=extension)
-    screenshot.width, screenshot.height = image.size
-    screenshot.content = pixels.content_digest(image)
+def screenshots_store(project: Project, files: Sequence[bytes]) -> list[Screenshot | InputError]:
+    """For each file, its row or what is wrong with it. Known bytes are not decoded again."""
+    hashes = [hashlib.sha256(data).hexdigest() for data in files]
+    stored: dict[str, Screenshot | InputError] = {
+        known.sha256: known
+        for known in Screenshot.objects.filter(project=project, sha256__in=hashes)
+        if default_storage.exists(original_name(known.sha256, known.extension))
+    }
+    new = []
+    for sha256, data in sorted(dict(zip(hashes, files, strict=True)).items()):  # one order, so no deadlock
+        if sha256 not in stored:
+            try:
+                new.append(_save_files(project, sha256, data))
+                stored[sha256] = new[-1]
+            except InputError as error:
+                stored[sha256] = error
     Screenshot.objects.bulk_create(
-        [screenshot], update_conflicts=True, unique_fields=["project", "sha256"], update_fields=["extension"]
+        new, update_conflicts=True, unique_fields=["project", "sha256"], update_fields=["extension"]
     )
-    return screenshot
+    return [stored[sha256] for sha256 in hashes]
+
+
+def _save_files(project: Project, sha256: str, data: bytes) -> Screenshot:
+    image = pixels.Pixels.decode(data)
+    for rendition, small in image.renditions().items():
+        default_storage.save(rendition_name(sha256, rendition), ContentFile(small))
+    default_storage.save(original_name(sha256, image.extension), ContentFile(data))
+    fields = {"width": image.size[0], "height": image.size[1], "content": image.content_digest()}
+    return Screenshot(project=project, sha256=sha256, extension=image.extension, **fields)
 
 
 def resized_ensure(sha256: str, extension: str, size: pixels.Size) -> None:
     name = resized_name(sha256, size)
     if not default_storage.exists(name):
         with default_storage.open(original_name(sha256, extension)) as file:
-            default_storage.save(name, ContentFile(pixels.resized(file.read(), size)))
+            default_storage.save(name, ContentFile(pixels.Pixels.decode(file.read()).resized(size)))
 
 
 def screenshot_url(project: Project, sha256: str) -> str:

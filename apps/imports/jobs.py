@@ -9,7 +9,7 @@ from apps.core.errors import InputError
 from apps.imports.formats.parts import Part
 from apps.imports.formats.survey import survey
 from apps.imports.services import ImportOptions, source_forget, source_of
-from apps.imports.storing import Report, episode_store, screenshots_store, task_list_store
+from apps.imports.storing import Report, episode_screens, episode_store, task_list_store
 from apps.jobs.kinds import JobKind, Json
 from apps.jobs.leases import Lease
 from apps.jobs.models import Job
@@ -44,7 +44,7 @@ class Import(JobKind):
                     lease.complete(asdict(task_list_store(project, source, part, options)))
                 return
             episode = part.read(source)
-            screens = screenshots_store(lease, source, episode)
+            screens = episode_screens(lease, source, episode)
             with transaction.atomic():
                 lease.complete(asdict(episode_store(project, part, episode, screens, options)))
         except InputError as error:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from apps.core import pixels
 from apps.core.errors import InputError
 from apps.core.models import Project, Screenshot
-from apps.core.screenshots import screenshot_store
+from apps.core.screenshots import screenshots_store
 from apps.imports.formats import tasklists
 from apps.imports.formats.episode import Episode
 from apps.imports.formats.notes import Note
@@ -16,6 +16,8 @@ from apps.jobs.leases import Lease
 from apps.tasks.identity import Draft
 from apps.tasks.services import tasks_add
 from apps.trajectories.intake import Reading, trajectory_add
+
+IMAGE_BATCH = 16
 
 
 @dataclass
@@ -41,20 +43,26 @@ def task_list_store(project: Project, source: Source, part: Part, options: Impor
     return Report(tasks_add(project, drafts), read=len(drafts), skipped=listed.skipped, warnings=listed.warnings)
 
 
-def screenshots_store(lease: Lease, source: Source, episode: Episode) -> list[Screenshot | None]:
+def episode_screens(lease: Lease, source: Source, episode: Episode) -> list[Screenshot | None]:
     """A step whose screenshot cannot be read is kept without one."""
-    screens: list[Screenshot | None] = []
-    problems = []
-    for index, path in enumerate(episode.images):
-        lease.progress(index, len(episode.images))
-        try:
-            screens.append(screenshot_store(lease.job.project, source.read(path, pixels.MAX_BYTES)))
-        except InputError as error:
-            screens.append(None)
-            problems.append(source.note(path, f"{error}; step {index + 1} has no screenshot"))
-    episode.warnings += problems if any(screens) else []
-    episode.draft.unreadable = problems[0].reason.rpartition(";")[0] if problems else ""
-    return screens
+    outcomes: dict[int, Screenshot | InputError] = {}
+    for start in range(0, len(episode.images), IMAGE_BATCH):
+        lease.progress(start, len(episode.images))
+        files = {}
+        for index, path in enumerate(episode.images[start : start + IMAGE_BATCH], start):
+            try:
+                files[index] = source.read(path, pixels.MAX_BYTES)
+            except InputError as error:
+                outcomes[index] = error
+        outcomes.update(zip(files, screenshots_store(lease.job.project, list(files.values())), strict=True))
+    problems = {index: each for index, each in sorted(outcomes.items()) if isinstance(each, InputError)}
+    episode.draft.unreadable = str(next(iter(problems.values()), ""))
+    if len(problems) < len(outcomes):
+        for index, problem in problems.items():
+            episode.warnings.append(
+                source.note(episode.images[index], f"{problem}; step {index + 1} has no screenshot")
+            )
+    return [each if isinstance(each, Screenshot) else None for _, each in sorted(outcomes.items())]
 
 
 def episode_store(

@@ -33,7 +33,7 @@ class JobKind(ABC):
         """The job's result, from those of its finished items."""
 
     def close(self, job: Job) -> None:  # noqa: B027
-        """Let go of whatever was kept only for resuming."""
+        """Let go of whatever was kept only for resuming. This may be called twice."""
 
 
 @cache

@@ -5,6 +5,7 @@ from datetime import timedelta
 from typing import Any
 
 from celery import current_app
+from django.conf import settings
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.db.models.functions import Now
@@ -18,7 +19,7 @@ from apps.jobs.models import ACTIVE, Item, Job, Status
 
 log = logging.getLogger(__name__)
 
-DEFAULT_QUEUE = "celery"
+DEFAULT_QUEUE = settings.CELERY_TASK_DEFAULT_QUEUE
 REVIVE_AFTER = timedelta(seconds=10)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from django.db import connection, transaction
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Now
 
 from apps.core.models import User
@@ -60,7 +60,6 @@ class Queue:
 
     def counts(self) -> dict[str, int]:
         """`left` takes in the items that others hold, but not those that this person skipped."""
-        skipped = self._skipped()
-        return self.items.filter(self.subject.unreviewed).aggregate(
-            left=Count("id", filter=~skipped), skipped=Count("id", filter=skipped)
-        )
+        unreviewed = self.items.filter(self.subject.unreviewed)
+        skipped = unreviewed.filter(self._skipped()).count()
+        return {"left": unreviewed.count() - skipped, "skipped": skipped}

@@ -1,5 +1,6 @@
 """A command's job runs on a Celery worker of the command's own, which can read what the command can."""
 
+import sys
 import time
 import uuid
 from collections.abc import Callable
@@ -20,8 +21,9 @@ tqdm.monitor_interval = 0  # no thread, since this process forks
 
 
 def progress_bar(title: str, total: float) -> tqdm:
-    """Shown once the work has taken a second, and cleared afterwards."""
-    return tqdm(desc=title, total=total, bar_format=BAR, delay=1, leave=False, mininterval=0.3, miniters=0)
+    """Shown once the work has taken a while, and cleared afterwards."""
+    delay = 0.5 if sys.stderr.isatty() else 3
+    return tqdm(desc=title, total=total, bar_format=BAR, delay=delay, leave=False, mininterval=0.3, miniters=0)
 
 
 def run_job(start: Callable[[str], Job]) -> Job:
@@ -41,6 +43,7 @@ def run_job(start: Callable[[str], Job]) -> Job:
     job.refresh_from_db()
     if job.status != Status.DONE:
         raise InputError(job.error or f"Job {job.pk} was cancelled.")
+    kind_get(job.kind).close(job)  # the worker may have been stopped just before it did
     return job
 
 
@@ -54,6 +57,6 @@ def _wait(job: Job, worker: Child, queue: str) -> None:
             job.refresh_from_db(fields=["status"])
             if not job.is_active:
                 return
-            if waited > 1:
+            if waited > 0.5:
                 bar.update(job_progress(job).fraction - bar.n)
                 jobs_revive(queue, pk=job.pk)

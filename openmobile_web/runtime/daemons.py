@@ -173,7 +173,7 @@ class Redis(Daemon):
         assert process.stdin
         with process.stdin as config:
             config.write(f"bind {LOOPBACK}\nport {port}\nrequirepass {self.home.secrets['redis']}\n")
-            config.write('save ""\nhz 100\ndbfilename openmobile-unused.rdb\n')
+            config.write('save ""\nhz 100\ndbfilename openmobile-unused.rdb\n')  # it stops on its next tick
         return process
 
     def is_ready(self) -> bool:

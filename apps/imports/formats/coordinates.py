@@ -67,7 +67,7 @@ def _verdict(seen: Evidence, grid_because: str = "") -> Decision | None:
     if for_pixels >= max(MAJORITY * for_grid, seen.points / 5) and (seen.past_grid or for_pixels > 1):
         return Decision("pixels", f"{for_pixels} {of_all} pass 1000 or hit an element only in pixels")
     if for_grid >= max(MAJORITY * for_pixels, min(2, seen.points)):
-        return Decision("grid", f"{for_grid} {of_all} hit an element or the screen only on the grid")
+        return Decision("grid", f"{for_grid} {of_all} fit an element or the screen only when read on the grid")
     if for_pixels <= STRAY * seen.points:
         within = f"{seen.points - seen.past_grid} {of_all} are within 1000"
         if seen.expected_past_grid >= 7:

@@ -39,7 +39,7 @@ def check_extent(goal: str, steps: int) -> None:
 def first_size(source: Source, images: Iterable[str]) -> pixels.Size | None:
     for image in images:
         with suppress(InputError), source.open(image, pixels.MAX_BYTES) as file:
-            return pixels.read_size(file)
+            return pixels.read_header(file)[0]
     return None
 
 
