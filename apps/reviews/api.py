@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django_filters.rest_framework import FilterSet
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import mixins
@@ -18,8 +18,8 @@ from apps.core.models import Role
 from apps.reviews import serializers as shapes
 from apps.reviews.models import StepReview, TaskReview, TrajectoryReview
 from apps.reviews.queues import Queue
-from apps.reviews.services import Reviewer, reviews_record, step_label, task_answer
-from apps.reviews.subjects import TASKS, TRAJECTORIES, Subject
+from apps.reviews.services import Reviewer, reviews_record, reviews_undo, step_label, task_answer
+from apps.reviews.subjects import STEPS, TASKS, TRAJECTORIES, Subject
 from apps.tasks.api import TaskSerializer
 from apps.tasks.models import SCORES
 from apps.tasks.selectors import TaskFilter
@@ -37,9 +37,8 @@ class ReviewViewSet(mixins.ListModelMixin, ProjectViewSet):
     def get_queryset(self) -> QuerySet:
         return super().get_queryset().filter(withdrawn_at=None).select_related("user")
 
-    @property
-    def reviewer(self) -> Reviewer:
-        return Reviewer(self.user, self.role)
+    def reviewer(self, change: str = "") -> Reviewer:
+        return Reviewer(self.user, self.role, change)
 
 
 class QueueViewSet(ReviewViewSet):
@@ -60,9 +59,10 @@ class QueueViewSet(ReviewViewSet):
     def answer(self, value: str) -> dict[str, Any]:
         return {"value": value}
 
-    def record(self, item_id: int, answer: dict[str, Any]) -> Any:
+    def record(self, given: dict[str, Any], answer: dict[str, Any]) -> Any:
+        item_id = given[self.subject.name]
         item = self.items.filter(pk=item_id)
-        if not reviews_record(self.subject, item, self.reviewer, answer):
+        if not reviews_record(self.subject, item, self.reviewer(given["change"]), answer):
             raise NotFound(f"This project has no {self.subject.name} {item_id}.")
         return item.get()
 
@@ -101,12 +101,13 @@ class QueueViewSet(ReviewViewSet):
         self.queue.unskip()
         return Response(status=204)
 
-    @extend_schema(request=shapes.ItemSerializer, responses={204: None})
+    @extend_schema(request=shapes.UndoSerializer, responses={204: None})
     @action(detail=False, methods=["post"])
     def undo(self, request: Request, **kwargs: Any) -> Response:
-        """Withdraw your review or skip of this item, and claim it again if it is free."""
-        item = self.items.filter(pk=self.valid(shapes.ItemSerializer)["id"])
-        reviews_record(self.subject, item, self.reviewer, None)
+        """Take back a named change, or with none withdraw your review. Also lifts your skip, and claims the item."""
+        given = self.valid(shapes.UndoSerializer)
+        item = self.items.filter(pk=given["id"])
+        reviews_undo(self.subject, item, self.reviewer(given["change"]))
         queue = Queue(self.subject, item, self.user)
         queue.unskip()
         queue.claim()
@@ -125,7 +126,7 @@ class QueueViewSet(ReviewViewSet):
             raise InputError(f"There is no filter {unknown[0]!r}.")
         items = self.queue.items if given["all"] else self.items.filter(id__in=given["ids"])
         answer = self.answer(given["value"]) if given["value"] else None
-        return Response({"count": reviews_record(self.subject, items, self.reviewer, answer)})
+        return Response({"count": reviews_record(self.subject, items, self.reviewer(), answer)})
 
 
 @extend_schema_view(
@@ -143,7 +144,7 @@ class TaskReviewViewSet(QueueViewSet):
     def create(self, request: Request, **kwargs: Any) -> Response:
         """Three scores, a decision, or both. Clarity and reasonableness of 4 or more accept."""
         given = self.valid(shapes.TaskReviewSerializer)
-        task = self.record(given["task"], task_answer(given.get("decision"), [given.get(name) for name in SCORES]))
+        task = self.record(given, task_answer(given.get("decision"), [given.get(name) for name in SCORES]))
         return Response(TaskSerializer(task).data, status=201)
 
 
@@ -157,7 +158,7 @@ class TrajectoryReviewViewSet(QueueViewSet):
     @extend_schema(request=shapes.TrajectoryReviewSerializer, responses={201: TrajectorySerializer})
     def create(self, request: Request, **kwargs: Any) -> Response:
         given = self.valid(shapes.TrajectoryReviewSerializer)
-        trajectory = self.record(given["trajectory"], self.answer(given["verdict"]))
+        trajectory = self.record(given, self.answer(given["verdict"]))
         return Response(TrajectorySerializer(trajectory).data, status=201)
 
 
@@ -169,6 +170,19 @@ class StepReviewViewSet(ReviewViewSet):
     def create(self, request: Request, **kwargs: Any) -> Response:
         """Label a step; an empty label withdraws yours. Answers with the whole trajectory."""
         given = self.valid(shapes.StepReviewSerializer)
-        step = get_object_or_404(Step.objects.only("trajectory_id"), trajectory__project=self.project, pk=given["step"])
-        step_label(step, self.reviewer, given["label"])
+        step = self.step(given["step"])
+        step_label(step, self.reviewer(given["change"]), given["label"])
         return Response(replay_of(step.trajectory_id), status=201)
+
+    @extend_schema(request=shapes.UndoSerializer, responses=ReplaySerializer)
+    @action(detail=False, methods=["post"])
+    def undo(self, request: Request, **kwargs: Any) -> Response:
+        """Take back a named change to this step, with what it did to the others; or with none withdraw your label."""
+        given = self.valid(shapes.UndoSerializer)
+        step = self.step(given["id"])
+        steps = Step.objects.filter(Q(trajectory_id=step.trajectory_id) if given["change"] else Q(pk=step.pk))
+        reviews_undo(STEPS, steps, self.reviewer(given["change"]))
+        return Response(replay_of(step.trajectory_id))
+
+    def step(self, number: int) -> Step:
+        return get_object_or_404(Step.objects.only("trajectory_id"), trajectory__project=self.project, pk=number)

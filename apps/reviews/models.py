@@ -18,6 +18,8 @@ class Review(models.Model):
     is_ruling = models.BooleanField(help_text="A manager gave it, so it sets aside the reviews before it.")
     created_at = models.DateTimeField(auto_now_add=True)
     withdrawn_at = models.DateTimeField(null=True)
+    made_by = models.CharField(max_length=64, default="", help_text="The client's name for the change, for undo.")
+    withdrawn_by = models.CharField(max_length=64, default="")
 
     class Meta:
         abstract = True

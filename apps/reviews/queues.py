@@ -35,9 +35,14 @@ class Queue:
     def _skipped(self) -> Exists:
         return Exists(self.skips.filter(item_id=OuterRef("pk")))
 
-    def claim(self, count: int = 1, exclude: Sequence[int] = ()) -> list[int]:
+    def claim(
+        self, count: int = 1, exclude: Sequence[int] = (), only: int | None = None, after: int | None = None
+    ) -> list[int]:
         """Up to `count` ids, oldest first. What this person already holds is free to them."""
-        free = self.items.filter(self.subject.unreviewed, ~self._held(), ~self._skipped()).exclude(id__in=exclude)
+        wanted = self.subject.unreviewed if after is None else Q(id__gt=after)
+        free = self.items.filter(wanted, Q(id=only) if only else ~self._skipped(), ~self._held()).exclude(
+            id__in=exclude
+        )
         free = free.select_for_update(skip_locked=True, no_key=True, of=["self"]).order_by("id")
         while True:
             with transaction.atomic(), connection.cursor() as cursor:

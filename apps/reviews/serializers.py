@@ -2,7 +2,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from apps.core.api import id_field
+from apps.core.api import MAX_ID, id_field
 from apps.reviews.models import Verdict
 from apps.tasks.api import TaskSerializer
 from apps.tasks.models import Decision
@@ -18,9 +18,21 @@ def _ids(**options: Any) -> serializers.ListField:
     return serializers.ListField(child=id_field(), max_length=10_000, **options)
 
 
+class ChangeSerializer(serializers.Serializer):
+    change = serializers.CharField(max_length=64, default="", help_text="Any unique name, by which `undo` finds this.")
+
+
+class UndoSerializer(ChangeSerializer):
+    id = id_field()
+
+
 class NextSerializer(serializers.Serializer):
     count = serializers.IntegerField(min_value=1, max_value=10, default=1, help_text="How many to claim.")
     exclude = _ids(default=list, help_text="Items that you hold already and do not want again.")
+    only = id_field(required=False, help_text="Claim this item, if it is unreviewed and free.")
+    after = serializers.IntegerField(
+        min_value=0, max_value=MAX_ID, required=False, help_text="Go over the items after this id, reviewed or not."
+    )
 
 
 class IdsSerializer(serializers.Serializer):
@@ -67,7 +79,7 @@ class StoredTaskReviewSerializer(ReviewSerializer):
     reasonableness = _score()
 
 
-class TaskReviewSerializer(serializers.Serializer):
+class TaskReviewSerializer(ChangeSerializer):
     task = id_field()
     complexity = _score()
     clarity = _score()
@@ -75,12 +87,12 @@ class TaskReviewSerializer(serializers.Serializer):
     decision = serializers.ChoiceField(Decision.choices, required=False)
 
 
-class TrajectoryReviewSerializer(serializers.Serializer):
+class TrajectoryReviewSerializer(ChangeSerializer):
     trajectory = id_field()
     verdict = serializers.ChoiceField(Verdict.choices)
 
 
-class StepReviewSerializer(serializers.Serializer):
+class StepReviewSerializer(ChangeSerializer):
     step = id_field()
     label = serializers.ChoiceField(Label.choices, allow_blank=True)  # type: ignore[assignment]
 

@@ -24,6 +24,8 @@ BATCH = 2000
 class Reviewer:
     user: User
     role: Role
+    change: str = ""
+    """A name for what they are doing, by which it can be undone."""
 
 
 def task_answer(decision: str | None, scores: Sequence[int | None]) -> Row:
@@ -40,35 +42,63 @@ def reviews_record(subject: Subject, items: QuerySet, reviewer: Reviewer, answer
 
     Returns how many items there were.
     """
-    ids = list(items.select_for_update(no_key=True, of=["self"]).order_by("id").values_list("id", flat=True))
+    ids = _lock(items)
     for start in range(0, len(ids), BATCH):
         _record(subject, ids[start : start + BATCH], reviewer, answer)
     return len(ids)
 
 
-def _record(subject: Subject, ids: list[int], reviewer: Reviewer, answer: Row | None) -> None:
+@transaction.atomic
+def reviews_undo(subject: Subject, items: QuerySet, reviewer: Reviewer) -> None:
+    """Withdraw what `reviewer.change` added to these items, and bring back what it replaced."""
+    if not reviewer.change:
+        reviews_record(subject, items, reviewer, None)
+        return
+    ids = _lock(items)
+    own = subject.reviews.objects.filter(item_id__in=ids, user=reviewer.user)
+    live = own.filter(withdrawn_at=None)
+    live.filter(made_by=reviewer.change).update(withdrawn_at=Now())
+    replaced = own.filter(withdrawn_by=reviewer.change).exclude(item_id__in=live.values("item_id"))
+    latest = replaced.order_by("item_id", "-id").distinct("item_id")
+    own.filter(id__in=latest.values("id")).update(withdrawn_at=None, withdrawn_by="")
+    _write_down(subject, _live(subject, ids))
+
+
+def _lock(items: QuerySet) -> list[int]:
+    return list(items.select_for_update(no_key=True, of=["self"]).order_by("id").values_list("id", flat=True))
+
+
+def _live(subject: Subject, ids: list[int]) -> dict[int, list[Row]]:
     live: dict[int, list[Row]] = {number: [] for number in ids}
     for row in subject.reviews.objects.filter(item_id__in=ids, withdrawn_at=None).order_by("id").values():
         live[row["item_id"]].append(row)
-    own = {"user_id": reviewer.user.pk, "is_ruling": reviewer.role >= Role.MANAGER, **(answer or {})}
-    withdrawn, added = [], []
+    return live
+
+
+def _write_down(subject: Subject, standing: dict[int, list[Row]]) -> None:
     outcomes: dict[tuple[Any, ...], list[int]] = defaultdict(list)
-    for number, reviews in live.items():
+    for number, reviews in standing.items():
+        outcomes[tuple(subject.consensus(reviews).items())].append(number)
+    for fields, numbers in outcomes.items():
+        subject.items.objects.filter(id__in=numbers).update(**dict(fields))
+
+
+def _record(subject: Subject, ids: list[int], reviewer: Reviewer, answer: Row | None) -> None:
+    own = {"user_id": reviewer.user.pk, "is_ruling": reviewer.role >= Role.MANAGER, **(answer or {})}
+    withdrawn, standing = [], {}
+    for number, reviews in _live(subject, ids).items():
         if answer and reviews and own.items() <= reviews[-1].items():
             continue
         withdrawn += [review["id"] for review in reviews if review["user_id"] == reviewer.user.pk]
-        standing = [review for review in reviews if review["user_id"] != reviewer.user.pk]
-        if answer:
-            standing.append(own)
-            added.append(subject.reviews(item_id=number, **own))
-        outcomes[tuple(subject.consensus(standing).items())].append(number)
+        others = [review for review in reviews if review["user_id"] != reviewer.user.pk]
+        standing[number] = [*others, own] if answer else others
     if withdrawn:
-        subject.reviews.objects.filter(id__in=withdrawn).update(withdrawn_at=Now())
-    subject.reviews.objects.bulk_create(added)
-    for fields, numbers in outcomes.items():
-        subject.items.objects.filter(id__in=numbers).update(**dict(fields))
+        subject.reviews.objects.filter(id__in=withdrawn).update(withdrawn_at=Now(), withdrawn_by=reviewer.change)
     if answer:
+        added = (subject.reviews(item_id=number, made_by=reviewer.change, **own) for number in standing)
+        subject.reviews.objects.bulk_create(added)
         Claim.objects.filter(kind=subject.name, item_id__in=ids).delete()
+    _write_down(subject, standing)
 
 
 @transaction.atomic

@@ -19,6 +19,7 @@ class Task(models.Model):
     app = models.TextField()
     benchmark = models.TextField(help_text="A benchmark's tasks are never exported.")
     text_key = models.UUIDField(help_text="Digest of the text as it arrived, so an edit does not change identity.")
+    current_key = models.UUIDField(help_text="Digest of the text as it is now.")
     is_cut = models.BooleanField(help_text="The source kept only part of the instruction.")
     source = models.TextField()
     details = models.JSONField(help_text="The source's other columns.")
@@ -37,6 +38,7 @@ class Task(models.Model):
             models.Index(fields=["project", "app", "id"], name="tasks_by_app"),
             models.Index(fields=["project", "id"], condition=Q(decision=""), name="tasks_unrated"),
             models.Index(fields=["text_key"], name="tasks_by_text"),
+            models.Index(fields=["text_key"], condition=Q(benchmark__gt=""), name="tasks_of_benchmarks"),
             GinIndex(OpClass(Upper("instruction"), name="gin_trgm_ops"), name="tasks_search"),
         ]
 

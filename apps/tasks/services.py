@@ -12,7 +12,8 @@ from apps.core.text import fingerprint, tidy
 from apps.tasks.identity import MAX_APP, MAX_INSTRUCTION, Draft, name_key, repeated, text_key
 from apps.tasks.models import Task
 
-COLUMNS = ("project_id", "text_key", "is_cut", "instruction", "app", "benchmark", "source", "details", "judge")
+DRAFT_TEXT = ("instruction", "app", "benchmark", "source")
+COLUMNS = ("project_id", "text_key", "current_key", "is_cut", *DRAFT_TEXT, "details", "judge")
 KNOWN = """
     SELECT text_key, id, app, benchmark, judge FROM tasks_task
     WHERE project_id = %(project)s AND text_key = ANY(%(keys)s::uuid[])
@@ -61,7 +62,7 @@ def tasks_add(project: Project, drafts: Sequence[Draft]) -> int:
 
 def _row(project: Project, key: str, draft: Draft) -> tuple[Any, ...]:
     details, judge = orjson.dumps(draft.details).decode(), draft.judge and orjson.dumps(draft.judge).decode()
-    return project.pk, key, False, draft.instruction, draft.app, draft.benchmark, draft.source, details, judge
+    return project.pk, key, key, False, draft.instruction, draft.app, draft.benchmark, draft.source, details, judge
 
 
 def task_for_goal(project: Project, draft: Draft, cut_from: str = "") -> tuple[int, bool]:
@@ -73,8 +74,8 @@ def task_for_goal(project: Project, draft: Draft, cut_from: str = "") -> tuple[i
     task = None if cut_from else repeated(draft, _known(project, [key])[key])
     if task and task.id:
         return task.id, False
-    fields = {name: getattr(draft, name) for name in ("instruction", "app", "benchmark", "source", "details")}
-    return Task.objects.create(project=project, text_key=key, is_cut=bool(cut_from), **fields).pk, True
+    fields = {name: getattr(draft, name) for name in (*DRAFT_TEXT, "details")}
+    return project.tasks.create(text_key=key, current_key=key, is_cut=bool(cut_from), **fields).pk, True
 
 
 @transaction.atomic
@@ -85,7 +86,8 @@ def task_edit(task_id: int, user: User, instruction: str) -> Task:
         raise InputError(f"An instruction has 1 to {MAX_INSTRUCTION:,} characters.")
     task = Task.objects.select_for_update(no_key=True).get(pk=task_id)
     if task.is_cut or task.instruction != instruction:
-        task.revisions.create(user=user, before=task.instruction, after=instruction, text_key=text_key(instruction))
-        task.instruction, task.is_cut = instruction, False
-        task.save(update_fields=["instruction", "is_cut"])
+        key = text_key(instruction)
+        task.revisions.create(user=user, before=task.instruction, after=instruction, text_key=key)
+        task.instruction, task.current_key, task.is_cut = instruction, key, False
+        task.save(update_fields=["instruction", "current_key", "is_cut"])
     return task

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Case, Count, Q, QuerySet, Value, When
+from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, Value, When
 
-from apps.tasks.models import Decision
+from apps.tasks.models import Decision, Task
 from apps.trajectories.models import BAD_LABELS, Author, Label, Step
 
 SELECTIONS = {
@@ -48,10 +48,22 @@ def trajectory_conditions(selection: Selection, path: str = "") -> dict[str, Q]:
     def of(**fields: object) -> Q:
         return Q(**{path + name: value for name, value in fields.items()})
 
+    def twin(key: str, **fields: object) -> Q:
+        same_text = Task.objects.filter(
+            project=OuterRef(f"{path}task__project"), text_key=OuterRef(f"{path}task__{key}")
+        )
+        return Q(Exists(same_text.filter(**fields)))
+
+    # Text decides, so that neither the order of imports nor a rewording lets a benchmark's task through.
+    in_benchmark = (
+        of(task__benchmark__gt="") | twin("text_key", benchmark__gt="") | twin("current_key", benchmark__gt="")
+    )
+    # A goal with no app may be any of the tasks with its text, until someone rates it by itself.
+    maybe_rejected = of(task__app="", task__decision="") & twin("current_key", decision=Decision.REJECTED)
     return {
-        "benchmark_task": of(task__benchmark__gt=""),
+        "benchmark_task": in_benchmark,
         "evaluation_run": of(is_evaluation=True),
-        "task_rejected": of(task__decision=Decision.REJECTED),
+        "task_rejected": of(task__decision=Decision.REJECTED) | maybe_rejected,
         "run_error": of(is_error=True, decided_by=""),
         "failed": of(outcome=False),
         "no_verdict": of(decided_by=""),

@@ -1,5 +1,5 @@
 // Count what the chosen options would export, as they change.
-import { call } from "./api.js";
+import { call, pageUrl } from "./api.js";
 import { alertUser, byId, counted, el, fill } from "./dom.js";
 import { flushed } from "./outbox.js";
 
@@ -11,6 +11,8 @@ for (const [name, value] of new URLSearchParams(location.search)) {
 }
 
 const sentence = (text) => text && text[0].toUpperCase() + text.slice(1);
+const withoutFlags = (advice) => advice.replace(/ \(--.*?\)/, "");
+const PLACES = { not_verified: "review/", no_verdict: "review/", goal_cut: "trajectories/?cut=true" };
 let latest = 0;
 
 async function count() {
@@ -24,12 +26,13 @@ async function count() {
   byId("no-runs").hidden = samples > 0 || leftOut.length > 0;
   byId("left-out").hidden = !leftOut.length;
   if (byId("freeze")) byId("freeze").disabled = !samples;
-  const row = ({ steps, text, advice }) =>
+  const row = ({ reason, steps, text, advice }) =>
     el(
       "tr",
       {},
       el("td", { class: "number" }, steps.toLocaleString("en")),
-      el("td", { class: "main" }, sentence(text), advice && el("div", { class: "muted small" }, `${sentence(advice)}.`)),
+      el("td", { class: "main" }, sentence(text), advice && el("div", { class: "muted small" }, `${sentence(withoutFlags(advice))}.`)),
+      el("td", {}, PLACES[reason] && el("a", { class: "button", href: pageUrl(PLACES[reason]) }, "Open")),
     );
   fill(byId("left-out").tBodies[0], leftOut.map(row));
 }

@@ -30,6 +30,7 @@ export const notice = (tone, symbol, ...children) =>
 
 /** Show a message in the corner. Errors stay until they are dismissed. */
 export function alertUser(text, tone = "bad") {
+  [...byId("alerts").children].find((shown) => shown.textContent === text)?.remove();
   const message = notice(tone, tone === "bad" ? "triangle-alert" : "info", text);
   message.append(el("button", { class: "quiet", "aria-label": "Dismiss", onclick: () => message.remove() }, icon("x")));
   byId("alerts").append(message);

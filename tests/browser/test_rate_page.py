@@ -76,3 +76,23 @@ def test_lists_filter_by_url_and_review_in_bulk(project, add_tasks, visit):
     with page.expect_navigation():
         page.get_by_role("button", name="Reject").click()
     assert decisions(project) == ["", "accepted"] + ["rejected"] * 60
+
+
+def test_a_task_opened_by_its_address_is_claimed(add_tasks, visit, reviewer):
+    (task,) = add_tasks(1)
+    page = visit(f"tasks/{task}/")
+    expect(page.locator("#left")).to_have_text("1 left")
+    assert reviewer.post("task-reviews/next/").status_code == 204
+
+
+def test_a_list_of_rated_tasks_can_be_gone_through_again(project, add_tasks, visit, manager):
+    ids = add_tasks(4)
+    manager.post("task-reviews/bulk/", json={"ids": [ids[0], ids[1], ids[3]], "value": "accepted"})
+    page = visit(f"tasks/{ids[1]}/?decision=accepted")
+    showing(page, 1)
+    page.keyboard.press("x")
+    showing(page, 3)
+    page.keyboard.press("x")
+    expect(page.get_by_text("No task is waiting")).to_be_visible()
+    page.keyboard.press("u")
+    wait_for(lambda: decisions(project) == ["accepted", "rejected", "", "accepted"])

@@ -71,7 +71,7 @@ def test_labels_edits_and_corrections_are_saved(replay):
     page.mouse.up()
     page.keyboard.type("e Surely.\ngfruc")
     page.get_by_role("combobox", name="Action").select_option("type")
-    page.get_by_role("textbox", name="Text").fill("007")
+    page.get_by_role("textbox", name="Text", exact=True).fill("007")
     page.keyboard.press("Enter")
     expect(page.locator("#step")).to_contain_text('Typed "007".')
     steps = list(trajectory.steps.order_by("index"))
@@ -104,3 +104,30 @@ def test_a_viewer_can_replay_but_is_offered_no_review(project, load, visit, memb
     page.keyboard.press("ArrowRight")
     expect(page.locator("#step h2")).to_have_text("Step 2 of 3")
     expect(page.get_by_role("button", name="Approve")).to_have_count(0)
+
+
+def test_an_edit_leaves_anothers_alone_and_undo_puts_back_what_was_there(replay, reviewer):
+    page, trajectory = replay([tap(1, 1), tap(2, 2), DONE])
+    steps = trajectory.steps.order_by("index")
+    reviewer.patch(f"steps/{steps[0].pk}/", json={"thought": "Theirs."})
+    page.keyboard.press("e")
+    page.get_by_role("textbox", name="Conclusion").fill("Mine.")
+    page.keyboard.type("\nffe Oops.\nuu")
+    page.keyboard.press("End")
+    page.keyboard.press("g")
+    wait_for(lambda: steps[2].label)
+    assert [each.label for each in steps] == ["first_error", "", "good"]
+    assert [(each.edited_thought, each.edited_conclusion) for each in steps] == [
+        ("Theirs.", "Mine."),
+        ("", ""),
+        ("", ""),
+    ]
+
+
+def test_saving_a_cut_goal_unchanged_asks_first(project, load, visit, tmp_path):
+    load(write_episode(tmp_path / "episode_1", [DONE]))
+    page = visit("review/")
+    expect(page.locator("#about")).to_contain_text("goal cut short")
+    page.keyboard.type("t\ny")  # the question is dismissed
+    wait_for(project.trajectories.filter(human_verdict=True).exists)
+    assert project.tasks.get().is_cut

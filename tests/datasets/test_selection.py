@@ -90,3 +90,29 @@ def test_when_nothing_qualifies_it_says_why_and_freezes_nothing(project, load, t
     error = try_export().error
     assert "3 steps left out because nobody has approved" in error and "--select claimed" in error
     assert not project.datasets.exists()
+
+
+def test_a_benchmarks_text_is_kept_out_whenever_and_however_it_arrives(project, load, reviewer, export, tmp_path):
+    for name in ("early", "reworded", "completed", "kept"):
+        load(write_run(tmp_path / name, f"Solve the {name} problem.", [DONE]))
+    for name, text in {"reworded": "Work it out.", "completed": "Solve the third problem."}.items():
+        reviewer.patch(f"tasks/{project.trajectories.get(name=name).task_id}/", json={"instruction": text})
+    (tmp_path / "bench.csv").write_text(
+        "app,task\n" + "".join(f"Notes,Solve the {name} problem.\n" for name in ("early", "reworded", "third"))
+    )
+    load(tmp_path / "bench.csv", benchmark="Bench")
+    result = export(select="claimed")
+    assert (names(result), result.left_out) == (["kept"], {"benchmark_task": 3})
+    assert reviewer.get("datasets/preview/?select=claimed").json()["samples"] == 1
+
+
+def test_a_run_that_may_be_of_a_rejected_task_waits_for_its_own_rating(
+    project, load, reviewer, export, try_export, tmp_path
+):
+    (tmp_path / "tasks.csv").write_text("app,task\nNotes,Open the list.\nShop,Open the list.\n")
+    load(tmp_path / "tasks.csv")
+    reviewer.post("task-reviews/bulk/?app=Shop", json={"all": True, "value": "rejected"})
+    load(write_run(tmp_path / "run", "Open the list.", [DONE]))
+    assert "a person rejected" in try_export(select="claimed").error
+    reviewer.post("task-reviews/", json={"task": project.trajectories.get().task_id, "decision": "accepted"})
+    assert export(select="claimed").ids == ["run_step0"]

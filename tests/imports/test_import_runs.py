@@ -187,3 +187,11 @@ def test_a_folder_of_nothing_known_fails_and_says_so(try_import, tmp_path):
     job = try_import(tmp_path)
     assert job.status == "failed"
     assert "Found no runs" in job.error and "notes.txt" in job.error
+
+
+def test_a_cut_goal_stays_cut_when_its_folder_is_copied_or_zipped(project, load, tmp_path):
+    name = "Delete_the_following_notes_from_the_notes_app:_Sho"
+    for copy in (f"{name} (1)", name.replace(":", "")):
+        load(write_episode(tmp_path / copy, [DONE]))
+    load(shutil.make_archive(tmp_path / "timer_run_final", "zip", write_episode(tmp_path / "any", [DONE])))
+    assert list(project.tasks.values_list("is_cut", flat=True)) == [True] * 3

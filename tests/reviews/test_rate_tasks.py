@@ -124,3 +124,17 @@ def test_bulk_reviews_follow_the_filter_and_can_be_withdrawn(project, add_tasks,
         assert reviewer.post(f"task-reviews/bulk/{query}", json=body).status_code == 400
     reviewer.post("task-reviews/bulk/", json={"all": True, "value": ""})
     assert not project.tasks.exclude(decision="").exists()
+
+
+def test_undoing_a_named_change_brings_back_what_it_replaced_once(add_tasks, reviewer):
+    (task,) = add_tasks(1)
+    reviewer.post("task-reviews/", json={"task": task, "change": "first"} | GOOD)
+    reviewer.post("task-reviews/", json={"task": task, "change": "second", "decision": "rejected"})
+    for _ in range(2):
+        reviewer.post("task-reviews/undo/", json={"id": task, "change": "second"})
+        assert reviewer.get(f"tasks/{task}/").json().items() >= (GOOD | {"decision": "accepted"}).items()
+
+
+def test_half_a_character_in_a_choice_is_refused(add_tasks, reviewer):
+    body = f'{{"task": {add_tasks(1)[0]}, "decision": "\\ud83d"}}'
+    assert reviewer.post("task-reviews/", content=body, headers={"Content-Type": "application/json"}).status_code == 400

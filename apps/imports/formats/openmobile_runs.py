@@ -24,7 +24,10 @@ MAX_LABEL = 80
 
 
 def read_run(source: Source, folder: str, files: Sequence[str]) -> Episode:
-    record = source.read_json(posixpath.join(folder, next(name for name in RESULTS if name in files)), MAX_FILE)
+    name = next(name for name in RESULTS if name in files)
+    record = source.read_json(posixpath.join(folder, name), MAX_FILE)
+    if _get(record, "trajectory", list) is None:
+        raise InputError(f'{name} is not a run: it has no "trajectory" list')
     episode = _episode(source, folder, record, None)
     used = numbered(map(posixpath.basename, episode.images), SCREENSHOT)
     episode.warnings += surplus(source, folder, numbered(files, SCREENSHOT), used)

@@ -4,24 +4,29 @@ import { alertUser, ask, byId, el, fill } from "../dom.js";
 import { flushed } from "../outbox.js";
 import { conclusionOf, thoughtOf } from "./panels.js";
 
-export function editText(step, revise) {
-  ask("text-dialog", { thought: thoughtOf(step), conclusion: conclusionOf(step) }, (values) => {
-    const edit = (name) => (values[name].trim() === step[name] ? "" : values[name].trim());
-    const [thought, conclusion] = [edit("thought"), edit("conclusion")];
-    revise({ thought, conclusion }, { edited_thought: thought, edited_conclusion: conclusion });
-  });
+/** The fields whose text differs from what was shown. Text equal to the original removes the edit. */
+function touched(step, shown, values) {
+  const typed = Object.keys(shown).map((name) => [name, values[name].replaceAll("\r\n", "\n").trim()]);
+  const changed = typed.filter(([name, text]) => text !== shown[name]);
+  return Object.fromEntries(changed.map(([name, text]) => [name, text === step[name] ? "" : text]));
 }
 
-export function editAction(step, correct) {
+export function editText(step, revise) {
+  const shown = { thought: thoughtOf(step), conclusion: conclusionOf(step) };
+  ask("text-dialog", shown, (values) => revise(touched(step, shown, values)));
+}
+
+export function editAction(step, revise) {
   const action = step.corrected_action ?? step.action ?? { kind: "click" };
   const [x, y, x2, y2] = [...(action.point ?? [0.5, 0.5]), ...(action.end ?? [0.5, 0.25])].map((value) => Math.round(value * 1000));
   const start = { kind: action.kind, x, y, x2, y2, text: action.text, button: action.button ?? "Back", status: action.status ?? "success" };
-  const form = ask("action-dialog", start, (values, button) => {
+  const shown = { thought: thoughtOf(step) };
+  const form = ask("action-dialog", { ...start, ...shown }, (values, button) => {
     const point = (across, down) => across !== undefined ? [across / 1000, down / 1000] : undefined;
     const { kind, text, status } = values;
     const kept = kind === action.kind ? { seconds: action.seconds, point: action.point } : {};
     const fields = { kind, ...kept, point: point(values.x, values.y) ?? kept.point, end: point(values.x2, values.y2), text, status, button: values.button };
-    correct(button === "revert" ? null : fields);
+    revise({ action: button === "revert" ? null : fields, ...touched(step, shown, values) });
   });
   form.elements.kind.onchange = () => {
     for (const group of form.querySelectorAll("[data-kinds]")) {

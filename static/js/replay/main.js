@@ -3,7 +3,7 @@ import { call, filters, pageUrl } from "../api.js";
 import { alertUser, byId, embedded } from "../dom.js";
 import { bind } from "../keys.js";
 import { flushed, save, unsaved } from "../outbox.js";
-import { Queue, canReview, editInstruction } from "../queue.js";
+import { Queue, canReview, editInstruction, newChange, nothingToUndo } from "../queue.js";
 import { editAction, editText, showSample } from "./editors.js";
 import { drawHeader, drawStep, drawStrip, markStrip } from "./panels.js";
 import { drawStage, preload } from "./stage.js";
@@ -80,24 +80,35 @@ function change(method, path, body, expected) {
   save(method, path, body, (fresh) => adopt(trajectory, fresh, 1), () => reload(trajectory));
 }
 
-function revise(changes, expected) {
+const EDITS = { thought: "edited_thought", conclusion: "edited_conclusion", action: "corrected_action" };
+
+function saveEdits(changes) {
+  const expected = Object.fromEntries(Object.entries(changes).map(([field, value]) => [EDITS[field], value]));
+  if ("action" in changes) Object.assign(expected, { corrected_target: null, corrected_description: "" });
   change("PATCH", `steps/${step().id}/`, changes, expected);
   redraw();
 }
 
-function correct(action) {
-  revise({ action }, { corrected_action: action, corrected_target: null, corrected_description: "" });
+/** `changes` holds only the fields that this person touched, so another's edit to the rest survives. */
+function revise(changes) {
+  const [at, fields] = [index, Object.keys(changes)];
+  if (!fields.length) return;
+  const before = Object.fromEntries(fields.map((field) => [field, step()[EDITS[field]]]));
+  undoing.push(() => (go(at), saveEdits(before)));
+  saveEdits(changes);
 }
 
-function setLabel(label, thenGo) {
-  change("POST", "step-reviews/", { step: step().id, label }, { label });
-  redraw(thenGo);
-}
+const correct = (action) => revise({ action });
 
 function label(value) {
-  const [at, before] = [index, step().label];
-  undoing.push(() => (go(at), setLabel(before, at)));
-  setLabel(value, value ? index + 1 : index);
+  const [at, { id, label: before }, name] = [index, step(), newChange()];
+  undoing.push(() => {
+    go(at);
+    change("POST", "step-reviews/undo/", { id, change: name }, { label: before });
+    redraw();
+  });
+  change("POST", "step-reviews/", { step: id, label: value, change: name }, { label: value });
+  redraw(value ? index + 1 : index);
 }
 
 function pass(verdict) {
@@ -123,12 +134,12 @@ byId("show-sample").onclick = act(() => showSample(step()));
 if (canReview) {
   for (const button of document.querySelectorAll("[data-label]")) button.onclick = act(() => label(button.dataset.label));
   bind(["Backspace"], "Clear the step's label", act(() => label("")));
-  bind(["u"], "Undo the last label or verdict", () => undoing.pop()?.());
+  bind(["u"], "Undo the last label, edit or verdict", () => (undoing.pop() ?? nothingToUndo)());
   byId("approve").onclick = act(() => pass("pass"));
   byId("fail").onclick = act(() => pass("fail"));
   byId("skip").onclick = act(() => pass(null));
   byId("edit-text").onclick = act(() => editText(step(), revise));
-  byId("edit-action").onclick = act(() => editAction(step(), correct));
+  byId("edit-action").onclick = act(() => editAction(step(), revise));
   byId("edit-goal").onclick = act(() => {
     const trajectory = queue.current;
     editInstruction(trajectory.task, () => (trajectory === queue.current && redraw(), reload(trajectory)));

@@ -33,13 +33,14 @@ export function drawHeader(trajectory) {
   );
 }
 
-function exportStatus({ left_out: whole, task }, { left_out: own }) {
+function exportStatus({ left_out: whole, task }, { left_out: own, corrected_action: corrected }) {
   const awaitsVerdict = ["no_verdict", "not_verified"].includes(whole?.reason);
   const firm = (!awaitsVerdict && whole?.reason !== "goal_cut" && whole) || own;
   if (firm?.reason === "no_thought") return notice("warn", "info", "No thought, so it is exported only with “actions alone”.");
   if (firm) return notice("", "ban", `Not exported: ${firm.text}.`);
   const needs = [task.is_cut && "the goal is completed", awaitsVerdict && "the trajectory is approved"].filter(Boolean);
-  return notice("good", "circle-check", needs.length ? `Exported once ${needs.join(" and ")}.` : "Will be exported.");
+  const subject = corrected ? "The correction is exported" : "Exported";
+  return notice("good", "circle-check", needs.length ? `${subject} once ${needs.join(" and ")}.` : `${subject} by default.`);
 }
 
 function section(title, text, edited, ...more) {
@@ -77,7 +78,7 @@ export function drawStep(trajectory, index) {
       corrected && aside("What ran", ran),
       !corrected && step.action?.end_inferred && aside("Length", "not recorded; half the screen is assumed."),
     ),
-    section("Thought", thoughtOf(step), step.edited_thought && "edited", corrected && !step.edited_thought && step.thought && aside("Check", "it was written for the action that ran.")),
+    section("Thought", thoughtOf(step), step.edited_thought && "edited", corrected && !step.edited_thought && step.thought && notice("warn", "info", "Written for the action that ran. Press e if it no longer fits.")),
     conclusionOf(step) && section("Conclusion", conclusionOf(step), step.edited_conclusion && "edited"),
     monitor && !monitor.intervened && aside("Monitor let it go on", monitor.reason),
     isLast && trajectory.ending && notice("warn", "triangle-alert", `The run stopped here: ${trajectory.ending}`),
