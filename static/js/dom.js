@@ -45,7 +45,7 @@ export function ask(id, values, save) {
   for (const [name, value] of Object.entries(values)) form.elements[name].value = value ?? "";
   form.onsubmit = (event) => save(Object.fromEntries(new FormData(form)), event.submitter?.value);
   form.onkeydown = (event) => {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing || !event.target.matches("textarea")) return;
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing || !event.target.matches("textarea, select")) return;
     event.preventDefault();
     form.requestSubmit();
   };

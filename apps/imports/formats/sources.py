@@ -31,7 +31,7 @@ class Source(ABC):
     name: str
 
     def note(self, path: str, reason: str) -> Note:
-        return Note(self.shown(path), storable(reason))
+        return Note(self.shown(path), storable(reason).removeprefix(f"{self.shown(path)} "))
 
     def shown(self, path: str) -> str:
         return storable(posixpath.join(self.name, path).rstrip("/"))

@@ -26,7 +26,11 @@ export function editAction(step, revise) {
     const { kind, text, status } = values;
     const kept = kind === action.kind ? { seconds: action.seconds, point: action.point } : {};
     const fields = { kind, ...kept, point: point(values.x, values.y) ?? kept.point, end: point(values.x2, values.y2), text, status, button: values.button };
-    revise({ action: button === "revert" ? null : fields, ...touched(step, shown, values) });
+    const isSame = step.action && Object.keys(start).every((name) => !(name in values) || values[name] === String(start[name]));
+    const changes = touched(step, shown, values);
+    if (button === "revert") changes.action = null;
+    else if (!isSame) changes.action = fields;
+    revise(changes);
   });
   form.elements.kind.onchange = () => {
     for (const group of form.querySelectorAll("[data-kinds]")) {
