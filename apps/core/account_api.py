@@ -15,15 +15,12 @@ from apps.core.projects import project_ensure, project_list
 
 
 class ProjectSerializer(serializers.ModelSerializer):
-    url = serializers.SerializerMethodField()
+    url = serializers.CharField(source="get_absolute_url", read_only=True)
 
     class Meta:
         model = Project
         fields = ["slug", "name", "url", "created_at"]
         read_only_fields = ["slug"]
-
-    def get_url(self, project: Project) -> str:
-        return project.get_absolute_url()
 
 
 class TokenSerializer(serializers.ModelSerializer):

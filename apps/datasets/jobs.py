@@ -4,7 +4,6 @@ from apps.datasets.options import ExportOptions
 from apps.datasets.services import dataset_freeze
 from apps.jobs.kinds import JobKind, Json
 from apps.jobs.leases import Lease
-from apps.jobs.models import Job
 
 
 class Export(JobKind):
@@ -15,5 +14,5 @@ class Export(JobKind):
         dataset = dataset_freeze(job.project, job.user, ExportOptions(**job.options), lease.progress)
         lease.complete({"version": dataset.version, **dataset.counts})
 
-    def summarize(self, job: Job, results: Iterable[Json]) -> Json:
+    def summarize(self, results: Iterable[Json]) -> Json:
         return {key: value for result in results for key, value in result.items()}

@@ -86,10 +86,9 @@ class Writer:
                 sample_id = self._sample_id(trajectory.name, step.index)
                 row, was_rewritten = sharegpt.row(sample_id, sample)
                 data.write(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE))
-                manifest.write(
-                    (b",\n" if self.used else b"\n") + orjson.dumps(provenance.entry(sample_id, trajectory, step))
-                )
-                self._count(trajectory, step, sample)
+                entry = provenance.entry(sample_id, trajectory, step)
+                manifest.write((b",\n" if self.used else b"\n") + orjson.dumps(entry))
+                self._count(entry, sample)
                 if was_rewritten:
                     self.rewritten.append(sample_id)
 
@@ -100,9 +99,9 @@ class Writer:
         self._uses[index] += 1
         return f"{name}_step{index}" + (f"_{self._uses[index]}" if self._uses[index] > 1 else "")
 
-    def _count(self, trajectory: Any, step: Any, sample: Sample) -> None:
-        self.used.add(trajectory.id)
-        self.by_author["human" if step.corrected_action else step.author] += 1
-        self.by_verdict[trajectory.decided_by] += 1
+    def _count(self, entry: dict[str, Any], sample: Sample) -> None:
+        self.used.add(entry["trajectory"])
+        self.by_author[entry["author"]] += 1
+        self.by_verdict[entry["verdict_source"]] += 1
         self.extent.add(sample)
         self.pictures.update(dict.fromkeys(sample.pictures))

@@ -52,7 +52,7 @@ class Import(JobKind):
                 raise
             lease.complete(asdict(Report(skipped=[source.note(part.path + part.label, str(error))])))
 
-    def summarize(self, job: Job, results: Iterable[Json]) -> Json:
+    def summarize(self, results: Iterable[Json]) -> Json:
         total: Json = asdict(Report()) | {"coordinates": []}
         for result in results:
             for key, value in result.items():

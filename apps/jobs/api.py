@@ -1,7 +1,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from drf_spectacular.utils import extend_schema, extend_schema_field, extend_schema_view
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import mixins, serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -36,7 +36,6 @@ class ResumeSerializer(serializers.Serializer):
     answers = serializers.DictField(child=serializers.CharField(max_length=1000), default=dict)
 
 
-@extend_schema_view(list=extend_schema(responses=JobSummarySerializer))
 class JobViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ProjectViewSet):
     queryset = Job.objects.select_related("project")
     sorts = ["-id"]

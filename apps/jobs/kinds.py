@@ -29,7 +29,7 @@ class JobKind(ABC):
         """Do one item, and call `lease.complete` in the transaction that stores its work."""
 
     @abstractmethod
-    def summarize(self, job: Job, results: Iterable[Json]) -> Json:
+    def summarize(self, results: Iterable[Json]) -> Json:
         """The job's result, from those of its finished items."""
 
     def close(self, job: Job) -> None:  # noqa: B027

@@ -97,7 +97,7 @@ def job_settle(job_id: int) -> None:
 
 def _conclude(job: Job, status: Status) -> None:
     results = job.items.filter(status=Status.DONE).order_by("id").values_list("result", flat=True)
-    job.result = kind_get(job.kind).summarize(job, results.iterator())
+    job.result = kind_get(job.kind).summarize(results.iterator())
     job.status, job.finished_at = status, Now()
     job.save()
     if status == Status.DONE:

@@ -21,7 +21,7 @@ from apps.reviews.queues import Queue
 from apps.reviews.services import Reviewer, reviews_record, reviews_undo, step_label, task_answer
 from apps.reviews.subjects import STEPS, TASKS, TRAJECTORIES, Subject
 from apps.tasks.api import TaskSerializer
-from apps.tasks.models import SCORES
+from apps.tasks.identity import SCORES
 from apps.tasks.selectors import TaskFilter
 from apps.trajectories.api import replay_of
 from apps.trajectories.models import Step

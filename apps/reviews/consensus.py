@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import Any
 
-from apps.tasks.models import SCORES, Decision
+from apps.tasks.identity import SCORES
+from apps.tasks.models import Decision
 from apps.trajectories.models import Label
 
 Row = dict[str, Any]

@@ -14,7 +14,7 @@ from apps.core.models import Role, User
 from apps.reviews.consensus import Row, decision_of
 from apps.reviews.models import Claim, StepReview
 from apps.reviews.subjects import STEPS, Subject
-from apps.tasks.models import SCORES
+from apps.tasks.identity import SCORES
 from apps.trajectories.models import Label, Step
 
 BATCH = 2000

@@ -8,8 +8,8 @@ from rest_framework.response import Response
 
 from apps.core.api import ProjectViewSet
 from apps.core.models import Role
-from apps.tasks.identity import MAX_INSTRUCTION
-from apps.tasks.models import SCORES, Task, TaskRevision
+from apps.tasks.identity import MAX_INSTRUCTION, SCORES
+from apps.tasks.models import Task, TaskRevision
 from apps.tasks.selectors import SORTS, TaskFilter, task_rows
 from apps.tasks.services import task_edit
 

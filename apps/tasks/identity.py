@@ -8,6 +8,7 @@ from apps.core.text import fingerprint
 
 MAX_INSTRUCTION = 10_000
 MAX_APP = 200
+SCORES = ("complexity", "clarity", "reasonableness")
 
 
 @dataclass(slots=True)

@@ -5,8 +5,6 @@ from django.db.models.functions import Now, Upper
 
 from apps.core.models import Project, User
 
-SCORES = ("complexity", "clarity", "reasonableness")
-
 
 class Decision(models.TextChoices):
     ACCEPTED = "accepted"

@@ -11,6 +11,7 @@ from apps.core.models import Project, User
 from apps.core.text import fingerprint, tidy
 from apps.tasks.identity import MAX_APP, MAX_INSTRUCTION, Draft, name_key, repeated, text_key
 from apps.tasks.models import Task
+from apps.tasks.selectors import app_names
 
 DRAFT_TEXT = ("instruction", "app", "benchmark", "source")
 COLUMNS = ("project_id", "text_key", "current_key", "is_cut", *DRAFT_TEXT, "details", "judge")
@@ -40,7 +41,7 @@ def tasks_add(project: Project, drafts: Sequence[Draft]) -> int:
     lock_content(project.pk)
     keys = [text_key(draft.instruction) for draft in drafts]
     known = _known(project, set(keys))
-    spellings = {name_key(app): app for app in project.tasks.values_list("app", flat=True).distinct()}
+    spellings = {name_key(app): app for app in app_names(project)}
     apps_offered: dict[str, set[str]] = defaultdict(set)
     for key, draft in zip(keys, drafts, strict=True):
         draft.app = spellings.setdefault(name_key(draft.app[:MAX_APP]), draft.app[:MAX_APP])

@@ -1,6 +1,7 @@
 """A trajectory on its way in."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -33,7 +34,7 @@ class TrajectoryDraft:
     unreadable: str = ""
     """What is wrong with the first screenshot that cannot be read."""
 
-    @property
+    @cached_property
     def script_key(self) -> str:
         """Merged files keep only the first of several closing answers, so the others do not count."""
         answers = [(step.parts.arguments or {}).get("action") == "answer" for step in self.steps]

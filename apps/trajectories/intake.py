@@ -35,7 +35,6 @@ class Reading:
 
 @dataclass
 class Added:
-    trajectory: Trajectory
     invalid_steps: list[Step]
     tasks: int = 0
     trajectories: int = 0
@@ -51,7 +50,7 @@ def trajectory_add(project: Project, draft: TrajectoryDraft, screens: Screens, r
     if known is None and not any(screens):
         raise InputError(f"none of its screenshots can be read: {draft.unreadable}")
     trajectory, stored, is_new_task = (*known, False) if known else _create(project, draft, screens, reading)
-    added = Added(trajectory, [], tasks=int(is_new_task), trajectories=int(not known))
+    added = Added([], tasks=int(is_new_task), trajectories=int(not known))
     added.was_reread = reading.is_stated and any(screens) and reading.coordinates != trajectory.coordinates
     fresh = [
         Step(trajectory=trajectory, index=index, reply=step.reply, author=step.author, model=step.model)

@@ -30,8 +30,8 @@ export class Queue {
   }
 
   async start(first) {
-    if (first) this.open(first);
     if (!canReview) return this.open(first);
+    if (first) this.open(first);
     await flushed();
     if (first) {
       this.lastClaimed = first.id;

@@ -12,6 +12,10 @@ let settling;
 const queue = new Queue({ kind: "task", depth: 8, show });
 const pending = () => questions.find((question) => !scores[question]);
 const scoreLine = (source) => questions.map((question) => +source[question].toFixed(1)).join(" · ");
+const ratings = (task) => [
+  task.decision && tag(task.decision, task.decision, task.clarity && ` ${scoreLine(task)}`),
+  task.judge && tag("", `judge model ${scoreLine(task.judge)}`),
+];
 
 function drawScores() {
   for (const scale of scales) {
@@ -29,8 +33,7 @@ function drawTask(task) {
     el("span", { class: "muted" }, `#${task.id}`),
     task.is_cut && tag("warn", icon("scissors"), "goal cut short"),
     task.benchmark && tag("warn", `benchmark: ${task.benchmark}`),
-    task.decision && tag(task.decision, task.decision, task.clarity && ` ${scoreLine(task)}`),
-    task.judge && tag("", `judge model ${scoreLine(task.judge)}`),
+    ratings(task),
   );
   const isLabel = ([, value]) => !value.includes(" ");
   const facts = Object.entries({ ...task.details, source: task.source }).sort((a, b) => isLabel(a) - isLabel(b));
@@ -65,12 +68,7 @@ function drawLast(task) {
     byId("last"),
     el("h2", {}, "Last rated"),
     el("p", { class: "muted text" }, task.instruction.slice(0, 140) + (task.instruction.length > 140 ? "…" : "")),
-    el(
-      "div",
-      { class: "row" },
-      tag(task.decision, task.decision, task.clarity && ` ${scoreLine(task)}`),
-      task.judge && tag("", `judge model ${scoreLine(task.judge)}`),
-    ),
+    el("div", { class: "row" }, ratings(task)),
   );
 }
 

@@ -1,6 +1,5 @@
 """OpenMobile's run folders, and the merged and refined files that repeat them."""
 
-import math
 import posixpath
 import re
 from collections.abc import Sequence
@@ -114,7 +113,7 @@ def _screens(source: Source, folder: str, episode: Episode) -> dict[int, list[El
 
 
 def _is_number(value: Any) -> bool:
-    return isinstance(value, int | float) and -1e9 < value < 1e9 and not math.isnan(value)
+    return isinstance(value, int | float) and -1e9 < value < 1e9  # false for NaN too
 
 
 def _elements(written: list[Any], size: Size | None) -> list[Element]:

@@ -105,7 +105,8 @@ def _decide_coordinates(source: Source, found: Survey, stated: str, tick: Callab
                 continue
             group = source.shown(posixpath.dirname(part.path)) or source.shown(part.path) or episode.draft.name
             groups[group].append(part)
-            evidence[group].setdefault(episode.draft.source, weigh(episode, part.pixel_frame))
+            if not stated and episode.draft.source not in evidence[group]:
+                evidence[group][episode.draft.source] = weigh(episode, part.pixel_frame)
             hints[group] = hints[group] or episode.grid_because
         readable.append(part)
     found.parts = readable

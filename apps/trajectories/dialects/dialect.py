@@ -11,10 +11,11 @@ from string import Template
 from typing import Any
 
 from apps.core.errors import InputError
+from apps.core.pixels import Size
 from apps.core.text import fingerprint
 from apps.emulators.actions import Action
 from apps.trajectories.dialects.calls import FUNCTION, write_arguments
-from apps.trajectories.dialects.frames import GRID, MAX_PIXELS, Frame, Size, smart_resize
+from apps.trajectories.dialects.frames import GRID, MAX_PIXELS, Frame, smart_resize
 from apps.trajectories.dialects.replies import Reply, split_reply
 
 PROMPTS = Path(__file__).parent / "prompts"

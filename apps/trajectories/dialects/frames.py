@@ -4,9 +4,8 @@ import math
 from dataclasses import dataclass
 from functools import lru_cache
 
+from apps.core.pixels import Size
 from apps.emulators.actions import InvalidAction, Point
-
-Size = tuple[int, int]
 
 MIN_PIXELS = 3136
 MAX_PIXELS = 12_845_056

@@ -8,7 +8,6 @@ MAX_ROWS = 2_000_000
 MAX_COLUMNS = 1_000
 MAX_CELLS = 40_000_000
 MAX_NESTING = 100
-MAX_INSTRUCTION = 10_000
 
 
 def check_limit(name: str, number: int, limit: int, things: str) -> None:

@@ -3,12 +3,12 @@
 import re
 
 from apps.core.text import tidy
+from apps.tasks.identity import SCORES
 
 from .columns import APP_NAMES, squeezed
 from .results import Request, TaskList, TaskRow
 from .wording import PLACEHOLDER, excerpt, fault, is_identifier
 
-SCORES = ("complexity", "clarity", "reasonableness")
 SCORE = re.compile(rf"""\b({"|".join(SCORES)})["']?\s*:\s*["']?([1-5])(?:\.0+)?(?![\w.])""", re.IGNORECASE)
 # Reviewers see the details before they rate a task, so these hold nothing that the judge said.
 JUDGE_KEYS = {"eval", "rawresponse", *(f"eval{score}" for score in SCORES)}

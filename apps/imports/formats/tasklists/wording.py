@@ -2,7 +2,7 @@
 
 import re
 
-from .limits import MAX_INSTRUCTION
+from apps.tasks.identity import MAX_INSTRUCTION
 
 # Thai, Lao, Tibetan, Burmese, Khmer, Japanese and Chinese put no spaces between words.
 UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
