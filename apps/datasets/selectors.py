@@ -70,7 +70,7 @@ def explained(counts: dict[str, int]) -> list[LeftOut]:
 
 
 def export_preview(project: Project, options: ExportOptions) -> tuple[int, list[LeftOut]]:
-    counts = reason_counts(project.trajectories.all(), options)
+    counts = reason_counts(Step.objects.filter(trajectory__project=project), options)
     return counts.pop("", 0), explained(counts)
 
 

@@ -1,11 +1,11 @@
-"""Which steps are SFT targets. Replay, the export page and the export itself all ask these conditions."""
+"""Which steps are SFT targets. Replay, the export page and the export itself all ask this one expression."""
 
 from dataclasses import dataclass
 
-from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, Sum, Value, When
+from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, Value, When
 
 from apps.tasks.models import Decision, Task
-from apps.trajectories.models import BAD_LABELS, Author, Label, Step, Trajectory
+from apps.trajectories.models import BAD_LABELS, Author, Label, Step
 
 SELECTIONS = {
     "verified": ("human", "verifier", "critic"),
@@ -44,26 +44,31 @@ class Selection:
     no_thought: bool = False
 
 
-def trajectory_conditions(selection: Selection) -> dict[str, Q]:
+def trajectory_conditions(selection: Selection, path: str = "") -> dict[str, Q]:
+    def of(**fields: object) -> Q:
+        return Q(**{path + name: value for name, value in fields.items()})
+
     def twin(key: str, **fields: object) -> Q:
-        same_text = Task.objects.filter(project=OuterRef("project"), text_key=OuterRef(f"task__{key}"))
+        same_text = Task.objects.filter(
+            project=OuterRef(f"{path}task__project"), text_key=OuterRef(f"{path}task__{key}")
+        )
         return Q(Exists(same_text.filter(**fields)))
 
     # Text decides, so that neither the order of imports nor a rewording lets a benchmark's task through.
     in_benchmark = (
-        Q(task__benchmark__gt="") | twin("text_key", benchmark__gt="") | twin("current_key", benchmark__gt="")
+        of(task__benchmark__gt="") | twin("text_key", benchmark__gt="") | twin("current_key", benchmark__gt="")
     )
     # A goal with no app may be any of the tasks with its text, until someone rates it by itself.
-    maybe_rejected = Q(task__app="", task__decision="") & twin("current_key", decision=Decision.REJECTED)
+    maybe_rejected = of(task__app="", task__decision="") & twin("current_key", decision=Decision.REJECTED)
     return {
         "benchmark_task": in_benchmark,
-        "evaluation_run": Q(is_evaluation=True),
-        "task_rejected": Q(task__decision=Decision.REJECTED) | maybe_rejected,
-        "run_error": Q(is_error=True, decided_by=""),
-        "failed": Q(outcome=False),
-        "no_verdict": Q(decided_by=""),
-        "not_verified": ~Q(decided_by__in=SELECTIONS[selection.select]),
-        "goal_cut": Q(task__is_cut=True),
+        "evaluation_run": of(is_evaluation=True),
+        "task_rejected": of(task__decision=Decision.REJECTED) | maybe_rejected,
+        "run_error": of(is_error=True, decided_by=""),
+        "failed": of(outcome=False),
+        "no_verdict": of(decided_by=""),
+        "not_verified": ~of(decided_by__in=SELECTIONS[selection.select]),
+        "goal_cut": of(task__is_cut=True),
     }
 
 
@@ -89,11 +94,9 @@ def first_reason(conditions: dict[str, Q]) -> Case:
     return Case(*(When(condition, then=Value(name)) for name, condition in conditions.items()), default=Value(""))
 
 
-def reason_counts(trajectories: QuerySet[Trajectory], selection: Selection) -> dict[str, int]:
-    """Steps by reason. A trajectory's own reason holds for all of its steps, so it is asked once."""
-    judged = trajectories.annotate(reason=first_reason(trajectory_conditions(selection)))
-    whole = dict(judged.values_list("reason").annotate(Sum("step_count")))
-    if not whole.pop("", 0):
-        return whole
-    steps = Step.objects.filter(trajectory__in=judged.filter(reason=""))
-    return whole | dict(steps.values_list(first_reason(step_conditions(selection))).annotate(Count("id")))
+def left_out(selection: Selection) -> Case:
+    return first_reason(trajectory_conditions(selection, "trajectory__") | step_conditions(selection))
+
+
+def reason_counts(steps: QuerySet[Step], selection: Selection) -> dict[str, int]:
+    return dict(steps.values_list(left_out(selection)).annotate(Count("id")))
