@@ -39,6 +39,7 @@ INSTALLED_APPS = [
     "drf_spectacular",
     "apps.core",
     "apps.jobs",
+    "apps.endpoints",
     "apps.tasks",
     "apps.trajectories",
     "apps.reviews",

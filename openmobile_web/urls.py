@@ -59,6 +59,7 @@ urlpatterns = [
     path("api/", include(site_api.urls)),
     path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
     path("p/<str:project>/", include(project_pages)),
+    path("", include("apps.endpoints.urls")),
     path("", core.projects, name="projects"),
     path("account/", core.account, name="account"),
     path("setup/<str:secret>/", core.setup, name="setup"),

@@ -5,7 +5,7 @@ import sys
 import click
 
 from apps.core.errors import InputError
-from openmobile_web.cli import data, jobs, people, review, serving
+from openmobile_web.cli import data, endpoints, jobs, people, review, serving
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -14,7 +14,7 @@ def openmobile() -> None:
     """Make, check and ship training data for phone agents."""
 
 
-for _command in (*serving.COMMANDS, *data.COMMANDS, *review.COMMANDS, people.user, jobs.job):
+for _command in (*serving.COMMANDS, *data.COMMANDS, *review.COMMANDS, endpoints.endpoint, people.user, jobs.job):
     openmobile.add_command(_command)
 
 
