@@ -1,0 +1,33 @@
+from typing import Any
+
+from django.db.models import Count, QuerySet, Sum
+from django.db.models.functions import Lower
+
+from apps.core.errors import InputError
+from apps.core.models import Role, User
+from apps.core.text import tidy
+from apps.endpoints.models import Call, Endpoint
+
+TOTALS = {"calls": Count("id"), "tokens": Sum("total_tokens", default=0), "cost": Sum("cost", default=0.0)}
+
+
+def endpoint_list() -> QuerySet[Endpoint]:
+    return Endpoint.objects.order_by(Lower("name"))
+
+
+def endpoint_get(name: str) -> Endpoint:
+    endpoint = Endpoint.objects.filter(name__iexact=tidy(name)).first()
+    if endpoint is None:
+        known = ", ".join(endpoint_list().values_list("name", flat=True)[:20])
+        advice = f"Endpoints: {known}." if known else "Add one with `openmobile endpoint add`."
+        raise InputError(f"There is no endpoint named {name!r}. {advice}")
+    return endpoint
+
+
+def may_list_endpoints(user: User) -> bool:
+    return user.is_superuser or user.memberships.filter(role__gte=Role.MANAGER).exists()
+
+
+def usage(**filters: Any) -> dict[str, Any]:
+    """The `calls`, `tokens` and `cost` of the calls that match, as in `usage(job=job)`."""
+    return Call.objects.filter(**filters).aggregate(**TOTALS)
