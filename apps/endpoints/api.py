@@ -4,6 +4,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import mixins
 from rest_framework.decorators import action
 from rest_framework.exceptions import PermissionDenied
+from rest_framework.parsers import JSONParser
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -23,6 +24,7 @@ class EndpointViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, BaseView
 
     queryset = Endpoint.objects.all()
     serializer_class = EndpointSerializer
+    parser_classes = [JSONParser]  # in a form, a missing send_temperature would read as false
     sorts = ["name", "id"]
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:

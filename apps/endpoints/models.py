@@ -63,9 +63,6 @@ class Call(models.Model):
     error = models.TextField(default="")
     created_at = models.DateTimeField(auto_now_add=True)
 
-    class Meta:
-        indexes = [models.Index(fields=["endpoint", "id"], condition=~models.Q(error=""), name="failed_calls")]
-
 
 class Tally(models.Model):
     """The tokens of all a job's calls, so that checking its budget reads one row."""

@@ -1,5 +1,9 @@
 """Noticing that an endpoint is down, so that a job's other items fail without waiting through every retry."""
 
+from contextlib import suppress
+
+from redis import RedisError
+
 from apps.core.messages import redis_client
 from apps.core.text import fingerprint
 from apps.endpoints.failures import Cause
@@ -38,4 +42,5 @@ class Outage:
             redis_client().set(self.silence, 1, ex=SILENCE_SECONDS)
 
     def end(self) -> None:
-        redis_client().delete(self.strikes, self.silence)
+        with suppress(RedisError):  # no reason to lose an answer that was paid for
+            redis_client().delete(self.strikes, self.silence)

@@ -11,7 +11,7 @@ from django.db import models
 from rest_framework import serializers
 from rest_framework.serializers import ValidationError
 
-from apps.endpoints.models import RESERVED_NAMES, Endpoint
+from apps.endpoints.models import DIALECT_NAMES, RESERVED_NAMES, Endpoint
 
 NAME = re.compile(r"\w[\w.:/-]*")
 OWN_PARAMETERS = ("model", "messages", "stream")
@@ -41,6 +41,7 @@ class EndpointSerializer(serializers.ModelSerializer):
     class Meta:
         model = Endpoint
         exclude = ["sealed_key"]
+        extra_kwargs = {"dialect": {"error_messages": {"invalid_choice": f"Choose from {', '.join(DIALECT_NAMES)}."}}}
 
     def validate_name(self, name: str) -> str:
         if not NAME.fullmatch(name):
