@@ -1,0 +1,5 @@
+"""The phone's apps, in the launcher's order."""
+
+from apps.emulators.phone.installed import notes, settings
+
+APPS = {app.id: app for app in (notes.APP, settings.APP)}
