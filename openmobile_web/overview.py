@@ -43,5 +43,5 @@ def success_by_app(project: Project) -> list[Any]:
         "claimed": Count("id", filter=succeeded & Q(decided_by="claimed")),
         "undecided": Count("id", filter=STATES["undecided"]),
     }
-    runs = project.trajectories.exclude(is_error=True, decided_by="")
+    runs = project.trajectories.filter(is_running=False).exclude(is_error=True, decided_by="")
     return list(runs.values(app=F("task__app")).annotate(**counts).order_by("-runs", "app")[:30])

@@ -15,7 +15,8 @@ from django.db import DatabaseError, connections
 
 from apps.jobs.leases import items_release, process_name
 
-WORKER_THREADS = max(4, 2 * (os.cpu_count() or 1))
+WORKER_THREADS = 72
+"""Episodes mostly wait for a model. Each kind of job sets how many threads it takes."""
 
 
 def run_worker(queue: str) -> None:

@@ -39,9 +39,11 @@ INSTALLED_APPS = [
     "drf_spectacular",
     "apps.core",
     "apps.jobs",
+    "apps.emulators",
     "apps.endpoints",
     "apps.tasks",
     "apps.trajectories",
+    "apps.rollouts",
     "apps.reviews",
     "apps.imports",
     "apps.datasets",
@@ -87,6 +89,14 @@ CELERY_TASK_PUBLISH_RETRY = False
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_PREFETCH_MULTIPLIER = 2
+
+# The default layer's blocking read collides with redis-py's socket timeout, and kills an idle websocket.
+CHANNEL_LAYERS = {
+    "default": {
+        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+        "CONFIG": {"hosts": [CELERY_BROKER_URL], "prefix": f"openmobile:{DATABASES['default']['NAME']}:"},
+    }
+}
 
 AUTH_USER_MODEL = "core.User"
 AUTH_PASSWORD_VALIDATORS = [

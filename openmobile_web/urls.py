@@ -14,11 +14,13 @@ from apps.jobs.api import JobViewSet
 from apps.jobs.views import job_detail, job_list
 from apps.reviews.api import StepReviewViewSet, TaskReviewViewSet, TrajectoryReviewViewSet
 from apps.reviews.views import rate, task_page
-from apps.tasks.api import TaskViewSet
+from apps.rollouts import views as rollouts
+from apps.rollouts.api import EpisodeViewSet, RewriteViewSet, RolloutViewSet
+from apps.tasks.api import PhoneTasksViewSet, TaskViewSet
 from apps.tasks.views import task_list
 from apps.trajectories.api import StepViewSet, TrajectoryViewSet
-from apps.trajectories.views import replay, trajectory_list
-from openmobile_web import views
+from apps.trajectories.views import compare, replay, trajectory_list
+from openmobile_web import prompts, views
 
 site_api = SimpleRouter()
 site_api.register("projects", ProjectsViewSet, "api-projects")
@@ -27,11 +29,16 @@ site_api.register("tokens", TokensViewSet, "api-tokens")
 project_api = SimpleRouter()
 for prefix, viewset in {
     "tasks": TaskViewSet,
+    "phone-tasks": PhoneTasksViewSet,
     "task-reviews": TaskReviewViewSet,
     "trajectories": TrajectoryViewSet,
     "trajectory-reviews": TrajectoryReviewViewSet,
     "steps": StepViewSet,
     "step-reviews": StepReviewViewSet,
+    "rollouts": RolloutViewSet,
+    "episodes": EpisodeViewSet,
+    "rewrites": RewriteViewSet,
+    "prompts": prompts.PromptViewSet,
     "screenshots": ScreenshotViewSet,
     "imports": ImportViewSet,
     "datasets": DatasetViewSet,
@@ -46,6 +53,12 @@ project_pages = [
     path("rate/", rate, name="rate"),
     path("trajectories/", trajectory_list, name="trajectories"),
     path("trajectories/<int:trajectory_id>/", replay, name="replay"),
+    path("trajectories/<int:trajectory_id>/compare/<int:other_id>/", compare, name="compare"),
+    path("live/", rollouts.wall, name="wall"),
+    path("live/<int:episode_id>/", rollouts.episode, name="episode"),
+    path("rollout/", rollouts.rollout_form, name="rollout"),
+    path("rewrite/", rollouts.rewrite_form, name="rewrite"),
+    path("prompts/", prompts.page, name="prompts"),
     path("review/", replay, name="review"),
     path("import/", upload, name="import"),
     path("datasets/", dataset_list, name="datasets"),

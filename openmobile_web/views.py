@@ -12,6 +12,7 @@ from rest_framework.response import Response
 
 from apps.core.access import ProjectRequest, project_page
 from apps.core.api import ProjectViewSet
+from apps.endpoints.selectors import usage
 from apps.jobs.models import ACTIVE
 from apps.jobs.selectors import job_progress
 from openmobile_web.celery import app
@@ -24,6 +25,7 @@ def home(request: ProjectRequest) -> HttpResponse:
     running = project.jobs.filter(status__in=ACTIVE).defer("result").order_by("id")[:10]
     context = {
         "stats": project_stats(project),
+        "spent": usage(project=project),
         "apps": success_by_app(project),
         "running": [(job, job_progress(job)) for job in running],
         "waiting": project.jobs.filter(question__isnull=False).defer("result").order_by("id")[:10],

@@ -28,6 +28,10 @@ def id_field(**options: Any) -> serializers.IntegerField:
     return serializers.IntegerField(min_value=1, max_value=MAX_ID, **options)
 
 
+def seed_field() -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=0, max_value=MAX_ID, default=0)
+
+
 class AnyAccept(DefaultContentNegotiation):
     """For routes that send files: whatever the client accepts, errors are JSON."""
 

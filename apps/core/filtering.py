@@ -28,3 +28,8 @@ def filtered(filters: type[FilterSet], rows: QuerySet, query: Mapping[str, Any])
     for name, problems in chosen.errors.items():
         raise InputError(f"Filter {name}: {problems[0]}")
     return chosen.qs
+
+
+def number_in(query: Mapping[str, Any], name: str) -> int | None:
+    given = query.get(name, "")
+    return int(given) if given.isdecimal() and len(given) < 19 else None

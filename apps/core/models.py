@@ -10,6 +10,7 @@ class User(AbstractUser):
 class Project(models.Model):
     slug = models.SlugField(max_length=80, unique=True, allow_unicode=True)
     name = models.CharField(max_length=80)
+    is_demo = models.BooleanField(default=False, help_text="Made by `serve --demo`.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:

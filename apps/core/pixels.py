@@ -9,7 +9,7 @@ from functools import cache
 from typing import IO, Any
 
 import xxhash
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from apps.core.errors import InputError
 
@@ -82,3 +82,10 @@ class Pixels:
         """As PNG, with the bicubic filter that Qwen's own processors use."""
         rgb = self._image().resize(size, Image.Resampling.BICUBIC).tobytes()
         return _vips().Image.new_from_memory(rgb, *size, 3, "uchar").pngsave_buffer(compression=2, filter="up")
+
+    def ringed(self, centre: tuple[int, int]) -> bytes:
+        """As JPEG, with a red ring round a point."""
+        image, side = self._image(), min(self.size)
+        ImageDraw.Draw(image).circle(centre, side / 25, outline="red", width=max(2, side // 150))
+        image.save(buffer := io.BytesIO(), "JPEG", quality=92)
+        return buffer.getvalue()

@@ -45,6 +45,13 @@ def screenshots_store(project: Project, files: Sequence[bytes]) -> list[Screensh
     return [stored[sha256] for sha256 in hashes]
 
 
+def screenshot_store(project: Project, data: bytes) -> Screenshot:
+    (stored,) = screenshots_store(project, [data])
+    if isinstance(stored, InputError):
+        raise InputError(f"The screenshot is {stored}.")
+    return stored
+
+
 def _save_files(project: Project, sha256: str, data: bytes) -> Screenshot:
     image = pixels.Pixels.decode(data)
     for rendition, small in image.renditions().items():
@@ -57,8 +64,12 @@ def _save_files(project: Project, sha256: str, data: bytes) -> Screenshot:
 def resized_ensure(sha256: str, extension: str, size: pixels.Size) -> None:
     name = resized_name(sha256, size)
     if not default_storage.exists(name):
-        with default_storage.open(original_name(sha256, extension)) as file:
-            default_storage.save(name, ContentFile(pixels.Pixels.decode(file.read()).resized(size)))
+        default_storage.save(name, ContentFile(pixels.Pixels.decode(original_read(sha256, extension)).resized(size)))
+
+
+def original_read(sha256: str, extension: str) -> bytes:
+    with default_storage.open(original_name(sha256, extension)) as file:
+        return file.read()
 
 
 def screenshot_url(project: Project, sha256: str) -> str:

@@ -1,8 +1,6 @@
-from collections.abc import Iterable
-
 from apps.datasets.options import ExportOptions
 from apps.datasets.services import dataset_freeze
-from apps.jobs.kinds import JobKind, Json
+from apps.jobs.kinds import JobKind
 from apps.jobs.leases import Lease
 
 
@@ -13,6 +11,3 @@ class Export(JobKind):
         job = lease.job
         dataset = dataset_freeze(job.project, job.user, ExportOptions(**job.options), lease.progress)
         lease.complete({"version": dataset.version, **dataset.counts})
-
-    def summarize(self, results: Iterable[Json]) -> Json:
-        return {key: value for result in results for key, value in result.items()}

@@ -38,6 +38,7 @@ class Provenance:
             "step": step.id,
             "author": "human" if step.corrected_action else step.author,
             "model": step.model,
+            "prompt_version": step.prompt_version,
             "corrected": step.corrected_action is not None,
             "verdict_source": trajectory.decided_by,
             "task_reviews": self.task_reviews.get(trajectory.task_id, []),

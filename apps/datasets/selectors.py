@@ -12,16 +12,18 @@ from apps.core.text import counted
 from apps.datasets.formats import sharegpt
 from apps.datasets.formats.samples import Sampler
 from apps.datasets.options import ExportOptions
+from apps.endpoints.wording import prompt_get
 from apps.trajectories.models import Step
 from apps.trajectories.targets import REASONS, first_reason, reason_counts, step_conditions, trajectory_conditions
 from apps.trajectories.turns import StepText
 
-STEP_COLUMNS = ("id", "trajectory_id", "index", "author", "model", *StepText.__annotations__)
+STEP_COLUMNS = ("id", "trajectory_id", "index", "author", "model", "prompt_version", *StepText.__annotations__)
 
 
-def sampler_for(options: ExportOptions) -> Sampler:
+def sampler_for(project: Project, options: ExportOptions) -> Sampler:
     dialect, thoughts = options.speaker(), not options.no_thought
-    return Sampler(dialect, dialect.prompt(thoughts), options.refined, thoughts, options.screenshots)
+    prompt = prompt_get(project, dialect.prompt_kind(thoughts))
+    return Sampler(dialect, prompt, options.refined, thoughts, options.screenshots)
 
 
 def trajectory_rows(project: Project, options: ExportOptions) -> list[Any]:
@@ -48,7 +50,7 @@ def sample_preview(step: Step, options: ExportOptions) -> dict[str, Any] | None:
     hopeless = conditions["no_screenshot"] | conditions["invalid"]
     reason = Case(When(hopeless, then=Value("invalid")), When(pk=step.pk, then=Value("")), default=Value("other"))
     trajectory = step.trajectory
-    for _, sample in sampler_for(options).samples(
+    for _, sample in sampler_for(trajectory.project, options).samples(
         trajectory.task.instruction, step_rows([trajectory.pk], reason)[trajectory.pk]
     ):
         if not isinstance(sample, str):
@@ -76,7 +78,7 @@ def export_preview(project: Project, options: ExportOptions) -> tuple[int, list[
 
 def why_empty(left_out: dict[str, int]) -> str:
     if not left_out:
-        return "Nothing to export: this project has no trajectories. Import some runs first."
+        return "Nothing to export: this project has no trajectories. Roll out some tasks, or import runs."
     causes = [
         f"{counted(each.steps, 'step')} left out because {each.text}" + (f": {each.advice}" if each.advice else "")
         for each in explained(left_out)

@@ -24,7 +24,7 @@ MANIFEST_FORMAT = 1
 
 class Writer:
     def __init__(self, project: Project, options: ExportOptions) -> None:
-        self.project, self.options, self.sampler = project, options, sampler_for(options)
+        self.project, self.options, self.sampler = project, options, sampler_for(project, options)
         self.extent = sharegpt.Extent(self.sampler.dialect)
         self.pictures: dict[Picture, None] = {}
         self.left_out: Counter[str] = Counter()

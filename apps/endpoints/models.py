@@ -2,7 +2,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models.functions import Lower
 
-from apps.core.models import Project
+from apps.core.models import Project, User
 from apps.jobs.models import Job
 
 DIALECT_NAMES = ("qwen3vl", "qwen25vl", "qwen35")
@@ -69,3 +69,15 @@ class Tally(models.Model):
 
     job = models.OneToOneField(Job, models.CASCADE, primary_key=True)
     tokens = models.PositiveBigIntegerField(default=0)
+
+
+class Wording(models.Model):
+    """A version of one of a project's prompts. With no `version`, a return to the product's own."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="wordings")
+    author = models.ForeignKey(User, models.PROTECT, null=True)
+    name = models.TextField()
+    system = models.TextField(default="")
+    user = models.TextField(default="")
+    version = models.CharField(max_length=12, default="")
+    created_at = models.DateTimeField(auto_now_add=True)

@@ -23,8 +23,10 @@ class Import(JobKind):
     """One item for each episode and each task list."""
 
     name = "import"
-    runners = min(8, (os.cpu_count() or 1) + 1)
     answers = ("coordinates", "column")
+
+    def runners(self, job: Job) -> int:
+        return min(8, (os.cpu_count() or 1) + 1)
 
     def plan(self, lease: Lease) -> tuple[Iterable[Json], Json]:
         stated = lease.job.options["coordinates"]
@@ -52,7 +54,7 @@ class Import(JobKind):
                 raise
             lease.complete(asdict(Report(skipped=[source.note(part.path + part.label, str(error))])))
 
-    def summarize(self, results: Iterable[Json]) -> Json:
+    def summarize(self, job: Job, results: Iterable[Json]) -> Json:
         total: Json = asdict(Report()) | {"coordinates": []}
         for result in results:
             for key, value in result.items():

@@ -5,10 +5,11 @@ import time
 from dataclasses import asdict
 
 from celery import shared_task
-from django.db import close_old_connections, transaction
+from django.db import close_old_connections, connection, transaction
 
 from apps.core.errors import Ambiguous, InputError
 from apps.core.text import storable
+from apps.jobs.heartbeat import heartbeat
 from apps.jobs.kinds import kind_get
 from apps.jobs.leases import Interrupted, Lease
 from apps.jobs.models import Item
@@ -22,6 +23,13 @@ MAX_ATTEMPTS = 5
 
 @shared_task(name="jobs.run")
 def run(job_id: int, queue: str) -> None:
+    try:
+        _take_turn(job_id, queue)
+    finally:
+        connection.close()  # a worker has many threads, and the idle ones need none
+
+
+def _take_turn(job_id: int, queue: str) -> None:
     turn_ends = time.monotonic() + TURN_SECONDS
     while lease := Lease.claim(job_id):
         _run_item(lease, queue)
@@ -36,7 +44,7 @@ def _run_item(lease: Lease, queue: str) -> None:
         lease.fail(f"A worker stopped {MAX_ATTEMPTS} times on the same item; it may have run out of memory.")
         return
     try:
-        with lease.heartbeat():
+        with heartbeat(lease):
             if lease.item.is_plan:
                 _plan(lease, queue)
             else:
@@ -59,4 +67,4 @@ def _plan(lease: Lease, queue: str) -> None:
     with transaction.atomic():
         items = Item.objects.bulk_create((Item(job=lease.job, payload=each) for each in payloads), batch_size=200)
         lease.complete(result)
-    job_dispatch(lease.job.pk, queue, min(kind.runners, len(items)) - 1)
+    job_dispatch(lease.job.pk, queue, min(kind.runners(lease.job), len(items)) - 1)

@@ -15,10 +15,15 @@ Json = dict[str, Any]
 
 class JobKind(ABC):
     name: ClassVar[str]
-    runners: ClassVar[int] = 1
-    """How many of one job's items run at once."""
     answers: ClassVar[tuple[str, ...]] = ()
     """The options that may be set when a job is resumed."""
+
+    def read_answer(self, name: str, value: str) -> Any:
+        return value
+
+    def runners(self, job: Job) -> int:
+        """How many of the job's items run at once."""
+        return 1
 
     def plan(self, lease: Lease) -> tuple[Iterable[Json], Json]:
         """The payloads of the job's items, and a result of the planning itself."""
@@ -28,9 +33,12 @@ class JobKind(ABC):
     def work(self, lease: Lease) -> None:
         """Do one item, and call `lease.complete` in the transaction that stores its work."""
 
-    @abstractmethod
-    def summarize(self, results: Iterable[Json]) -> Json:
+    def summarize(self, job: Job, results: Iterable[Json]) -> Json:
         """The job's result, from those of its finished items."""
+        return {key: value for result in results for key, value in result.items()}
+
+    def stop(self, job: Job) -> None:  # noqa: B027
+        """The job has ended, well or not. Mark whatever it had under way."""
 
     def close(self, job: Job) -> None:  # noqa: B027
         """Let go of whatever was kept only for resuming. This may be called twice."""

@@ -2,21 +2,17 @@
 
 import os
 import socket
-import threading
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any
 
-from django.db import DatabaseError, connection, transaction
+from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Now
 
 from apps.jobs.models import ACTIVE, Item, Job, Status
 
 LEASE = timedelta(seconds=30)
-HEARTBEAT_SECONDS = 0.4
 
 
 class Interrupted(Exception):
@@ -31,8 +27,8 @@ class Lease:
     def __init__(self, job: Job, item: Item) -> None:
         self.job = job
         self.item = item
-        self._fraction = 0.0
-        self._interrupted = False
+        self.fraction = 0.0
+        self.is_interrupted = False
 
     @classmethod
     def claim(cls, job_id: int) -> "Lease | None":
@@ -55,9 +51,12 @@ class Lease:
         return Item.objects.filter(pk=self.item.pk, holder=self.item.holder, status=Status.RUNNING)
 
     def progress(self, done: int, total: int) -> None:
+        self.fraction = done / max(total, 1)
+        self.check()
+
+    def check(self) -> None:
         """Cheap enough for any loop. Raises Interrupted when the work should stop."""
-        self._fraction = done / max(total, 1)
-        if self._interrupted:
+        if self.is_interrupted:
             raise Interrupted
 
     def complete(self, result: dict[str, Any]) -> None:
@@ -69,27 +68,6 @@ class Lease:
 
     def release(self) -> None:
         self._held.update(status=Status.QUEUED, leased_until=None, fraction=0, attempts=F("attempts") - 1)
-
-    @contextmanager
-    def heartbeat(self) -> Iterator[None]:
-        """Meanwhile, extend the lease, publish progress and notice a cancellation."""
-        stopped = threading.Event()
-
-        def beat() -> None:
-            while not stopped.wait(HEARTBEAT_SECONDS):
-                try:
-                    held = self._held.update(leased_until=Now() + LEASE, fraction=self._fraction)
-                    wanted = Job.objects.filter(pk=self.job.pk, status__in=ACTIVE).exists()
-                    self._interrupted = not (held and wanted)
-                except DatabaseError:
-                    connection.close()
-            connection.close()
-
-        threading.Thread(target=beat, daemon=True).start()
-        try:
-            yield
-        finally:
-            stopped.set()
 
 
 def items_release(process: str) -> None:

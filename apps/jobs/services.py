@@ -65,10 +65,10 @@ def job_resume(job: Job, answers: dict[str, str], queue: str = DEFAULT_QUEUE) ->
         if job.is_closed:
             raise InputError(f"Job {job.pk} {'is done' if job.status == Status.DONE else 'was discarded'}.")
         job.items.filter(status=Status.FAILED).update(status=Status.QUEUED, error="", question=None, attempts=0)
-        job.options |= answers
+        job.options |= {name: kind.read_answer(name, value) for name, value in answers.items()}
         job.status, job.error, job.question, job.finished_at = Status.QUEUED, "", None, None
         job.save()
-    job_dispatch(job.pk, queue, kind.runners)
+    job_dispatch(job.pk, queue, kind.runners(job))
 
 
 @transaction.atomic
@@ -97,7 +97,9 @@ def job_settle(job_id: int) -> None:
 
 def _conclude(job: Job, status: Status) -> None:
     results = job.items.filter(status=Status.DONE).order_by("id").values_list("result", flat=True)
-    job.result = kind_get(job.kind).summarize(results.iterator())
+    kind = kind_get(job.kind)
+    kind.stop(job)
+    job.result = kind.summarize(job, results.iterator())
     job.status, job.finished_at = status, Now()
     job.save()
     if status == Status.DONE:
@@ -114,5 +116,5 @@ def jobs_revive(queue: str = DEFAULT_QUEUE, **only: Any) -> None:
     """Send again for jobs that nobody works on: their message was lost, or their worker died."""
     leased = Item.objects.filter(job=OuterRef("pk"), status=Status.RUNNING, leased_until__gt=Now())
     idle = Job.objects.filter(~Exists(leased), status__in=ACTIVE, dispatched_at__lt=Now() - REVIVE_AFTER, **only)
-    for job_id, kind in idle.values_list("id", "kind"):
-        job_dispatch(job_id, queue, kind_get(kind).runners)
+    for job in idle:
+        job_dispatch(job.pk, queue, kind_get(job.kind).runners(job))

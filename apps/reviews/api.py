@@ -125,6 +125,7 @@ class QueueViewSet(ReviewViewSet):
         if unknown := sorted(request.query_params.keys() - self.filters.base_filters.keys()):
             raise InputError(f"There is no filter {unknown[0]!r}.")
         items = self.queue.items if given["all"] else self.items.filter(id__in=given["ids"])
+        items = items.filter(self.subject.finished)
         answer = self.answer(given["value"]) if given["value"] else None
         return Response({"count": reviews_record(self.subject, items, self.reviewer(), answer)})
 

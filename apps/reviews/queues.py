@@ -39,7 +39,7 @@ class Queue:
         self, count: int = 1, exclude: Sequence[int] = (), only: int | None = None, after: int | None = None
     ) -> list[int]:
         """Up to `count` ids, oldest first. What this person already holds is free to them."""
-        wanted = self.subject.unreviewed if after is None else Q(id__gt=after)
+        wanted = self.subject.unreviewed if after is None else self.subject.finished & Q(id__gt=after)
         free = self.items.filter(wanted, Q(id=only) if only else ~self._skipped(), ~self._held()).exclude(
             id__in=exclude
         )

@@ -43,6 +43,8 @@ def reviews_record(subject: Subject, items: QuerySet, reviewer: Reviewer, answer
     Returns how many items there were.
     """
     ids = _lock(items)
+    if subject.finished and items.exclude(subject.finished).exists():
+        raise InputError(f"This {subject.name} is still running. Judge it once it has ended.")
     for start in range(0, len(ids), BATCH):
         _record(subject, ids[start : start + BATCH], reviewer, answer)
     return len(ids)

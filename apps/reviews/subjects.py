@@ -10,6 +10,7 @@ from apps.reviews import consensus
 from apps.reviews.models import StepReview, TaskReview, TrajectoryReview
 from apps.tasks.models import Task
 from apps.trajectories.models import Step, Trajectory
+from apps.trajectories.selectors import STATES
 
 
 @dataclass(frozen=True)
@@ -19,10 +20,12 @@ class Subject:
     reviews: Any
     consensus: Callable[[Sequence[consensus.Row]], consensus.Row]
     unreviewed: Q = field(default_factory=Q)
+    finished: Q = field(default_factory=Q)
+    """The items that can be judged yet."""
 
 
 TASKS = Subject("task", Task, TaskReview, consensus.task_consensus, Q(decision=""))
 TRAJECTORIES = Subject(
-    "trajectory", Trajectory, TrajectoryReview, consensus.trajectory_consensus, Q(human_verdict=None)
+    "trajectory", Trajectory, TrajectoryReview, consensus.trajectory_consensus, STATES["unreviewed"], ~STATES["running"]
 )
 STEPS = Subject("step", Step, StepReview, consensus.step_consensus)

@@ -6,9 +6,11 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from apps.core.api import ProjectViewSet
+from apps.core.api import ProjectViewSet, seed_field
 from apps.core.models import Role
+from apps.jobs.api import JobSerializer
 from apps.tasks.identity import MAX_INSTRUCTION, SCORES
+from apps.tasks.jobs import MAX_PHONE_TASKS, phone_tasks_start
 from apps.tasks.models import Task, TaskRevision
 from apps.tasks.selectors import SORTS, TaskFilter, task_rows
 from apps.tasks.services import task_edit
@@ -57,3 +59,16 @@ class TaskViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, ProjectViewS
     def revisions(self, request: Request, **kwargs: Any) -> Response:
         revisions = self.get_object().revisions.select_related("user").order_by("id")
         return Response(TaskRevisionSerializer(revisions, many=True).data)
+
+
+class PhoneTasksSerializer(serializers.Serializer):
+    count = serializers.IntegerField(min_value=1, max_value=MAX_PHONE_TASKS)
+    seed = seed_field()
+
+
+class PhoneTasksViewSet(ProjectViewSet):
+    @extend_schema(request=PhoneTasksSerializer, responses={202: JobSerializer})
+    def create(self, request: Request, **kwargs: Any) -> Response:
+        """Make tasks with verifiers for the built-in phone. The same seed makes the same tasks."""
+        job = phone_tasks_start(self.project, self.user, **self.valid(PhoneTasksSerializer))
+        return Response(JobSerializer(job).data, status=202)

@@ -1,10 +1,13 @@
-"""A task is its app, its text and its benchmark. This decides which known task a record repeats."""
+"""A task is its app, its text, its setup and its benchmark. This decides which known task a record repeats."""
 
 import unicodedata
 from dataclasses import dataclass, field
 from typing import Any
 
+import orjson
+
 from apps.core.text import fingerprint
+from apps.emulators.device import Setup
 
 MAX_INSTRUCTION = 10_000
 MAX_APP = 200
@@ -19,6 +22,9 @@ class Draft:
     source: str = ""
     details: dict[str, str] = field(default_factory=dict)
     judge: dict[str, Any] | None = None
+    setup_key: str = ""
+    setup: tuple[str, Setup] | None = None
+    """With the name of its device."""
     id: int | None = None
     """Set for a task that is already stored."""
 
@@ -26,6 +32,10 @@ class Draft:
 def text_key(instruction: str) -> str:
     """Spacing does not matter. Letter case does, since a task may ask for exact text."""
     return fingerprint(" ".join(instruction.split()))
+
+
+def setup_key(setup: Setup) -> str:
+    return fingerprint(orjson.dumps(setup.state, option=orjson.OPT_SORT_KEYS).decode())
 
 
 def name_key(name: str) -> str:
@@ -38,7 +48,8 @@ def repeated(record: Draft, same_text: list[Draft], apps_offered: int = 1) -> Dr
         return None
     if len(same_text) == 1 and not record.app and not record.benchmark:
         return same_text[0]
-    peers = [task for task in same_text if name_key(task.benchmark) == name_key(record.benchmark)]
+    own = name_key(record.benchmark), record.setup_key
+    peers = [task for task in same_text if (name_key(task.benchmark), task.setup_key) == own]
     for task in peers:
         if name_key(task.app) == name_key(record.app):
             return task

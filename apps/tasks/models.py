@@ -18,6 +18,7 @@ class Task(models.Model):
     benchmark = models.TextField(help_text="A benchmark's tasks are never exported.")
     text_key = models.UUIDField(help_text="Digest of the text as it arrived, so an edit does not change identity.")
     current_key = models.UUIDField(help_text="Digest of the text as it is now.")
+    setup_key = models.CharField(max_length=32, db_default="", help_text="Digest of its setup, if it has one.")
     is_cut = models.BooleanField(help_text="The source kept only part of the instruction.")
     source = models.TextField()
     details = models.JSONField(help_text="The source's other columns.")
@@ -39,6 +40,15 @@ class Task(models.Model):
             models.Index(fields=["text_key"], condition=Q(benchmark__gt=""), name="tasks_of_benchmarks"),
             GinIndex(OpClass(Upper("instruction"), name="gin_trgm_ops"), name="tasks_search"),
         ]
+
+
+class TaskSetup(models.Model):
+    """The state that a task starts from, and what its device checks at the end."""
+
+    task = models.OneToOneField(Task, models.CASCADE, primary_key=True, related_name="setup")
+    device = models.TextField()
+    state = models.JSONField()
+    goal = models.JSONField()
 
 
 class TaskRevision(models.Model):

@@ -1,5 +1,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from operator import attrgetter
 from typing import Any
 
 import orjson
@@ -9,17 +10,19 @@ from apps.core.database import copy_rows, lock_content
 from apps.core.errors import InputError
 from apps.core.models import Project, User
 from apps.core.text import fingerprint, tidy
+from apps.emulators.device import Setup
 from apps.tasks.identity import MAX_APP, MAX_INSTRUCTION, Draft, name_key, repeated, text_key
-from apps.tasks.models import Task
+from apps.tasks.models import Task, TaskSetup
 from apps.tasks.selectors import app_names
 
-DRAFT_TEXT = ("instruction", "app", "benchmark", "source")
+DRAFT_TEXT = ("instruction", "app", "benchmark", "source", "setup_key")
+_text_of = attrgetter(*DRAFT_TEXT)
 COLUMNS = ("project_id", "text_key", "current_key", "is_cut", *DRAFT_TEXT, "details", "judge")
 KNOWN = """
-    SELECT text_key, id, app, benchmark, judge FROM tasks_task
+    SELECT text_key, id, app, benchmark, judge, setup_key FROM tasks_task
     WHERE project_id = %(project)s AND text_key = ANY(%(keys)s::uuid[])
     UNION
-    SELECT revision.text_key, task.id, app, benchmark, judge
+    SELECT revision.text_key, task.id, app, benchmark, judge, setup_key
     FROM tasks_taskrevision revision JOIN tasks_task task ON task.id = revision.task_id
     WHERE project_id = %(project)s AND revision.text_key = ANY(%(keys)s::uuid[])
 """
@@ -30,8 +33,9 @@ def _known(project: Project, keys: Collection[str]) -> dict[str, list[Draft]]:
     known = defaultdict(list)
     with connection.cursor() as cursor:
         cursor.execute(KNOWN, {"project": project.pk, "keys": "{" + ",".join(keys) + "}"})
-        for key, number, app, benchmark, judge in cursor.fetchall():
-            known[key.hex].append(Draft("", app, benchmark, judge=judge and orjson.loads(judge), id=number))
+        for key, number, app, benchmark, judge, setup_key in cursor.fetchall():
+            scores = judge and orjson.loads(judge)
+            known[key.hex].append(Draft("", app, benchmark, judge=scores, setup_key=setup_key, id=number))
     return known
 
 
@@ -58,12 +62,23 @@ def tasks_add(project: Project, drafts: Sequence[Draft]) -> int:
                 completed[task.id] = Task(id=task.id, app=task.app, judge=task.judge)
     Task.objects.bulk_update(completed.values(), ["app", "judge"], batch_size=500)
     copy_rows(Task, COLUMNS, (_row(project, key, draft) for key, draft in new))
+    if executable := {(key, draft.setup_key): draft.setup for key, draft in new if draft.setup}:
+        _add_setups(project, executable)
     return len(new)
+
+
+def _add_setups(project: Project, setups: dict[tuple[str, str], tuple[str, Setup]]) -> None:
+    bare = project.tasks.filter(text_key__in=[key for key, _ in setups], setup_key__gt="", setup=None)
+    rows = []
+    for number, key, setup_key in bare.values_list("id", "text_key", "setup_key"):
+        device, setup = setups[key.hex, setup_key]
+        rows.append((number, device, orjson.dumps(setup.state).decode(), orjson.dumps(setup.goal).decode()))
+    copy_rows(TaskSetup, ("task_id", "device", "state", "goal"), rows)
 
 
 def _row(project: Project, key: str, draft: Draft) -> tuple[Any, ...]:
     details, judge = orjson.dumps(draft.details).decode(), draft.judge and orjson.dumps(draft.judge).decode()
-    return project.pk, key, key, False, draft.instruction, draft.app, draft.benchmark, draft.source, details, judge
+    return project.pk, key, key, False, *_text_of(draft), details, judge
 
 
 def task_for_goal(project: Project, draft: Draft, cut_from: str = "") -> tuple[int, bool]:

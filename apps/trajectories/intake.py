@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from django.db import transaction
 
@@ -123,6 +124,14 @@ def _read_replies(steps: list[Step], drafts: list[StepDraft], reading: Reading, 
             step.action = reply.action and reply.action.as_json()
 
 
+def summary_of(steps: Sequence[Step]) -> dict[str, Any]:
+    return {
+        "authors": "".join(step.author[0] for step in steps),
+        "step_count": len(steps),
+        "interventions": sum(bool(step.monitor and step.monitor["intervened"]) for step in steps),
+    }
+
+
 def _derive(trajectory: Trajectory, steps: list[Step]) -> None:
     actions = [Action.from_json(step.action) if step.action else None for step in steps]
     contents = [step.screenshot.content if step.screenshot else None for step in steps]
@@ -132,9 +141,7 @@ def _derive(trajectory: Trajectory, steps: list[Step]) -> None:
     Trajectory.objects.filter(pk=trajectory.pk).update(
         coordinates=trajectory.coordinates,
         is_evaluation=trajectory.is_evaluation,
-        authors="".join(step.author[0] for step in steps),
-        step_count=len(steps),
-        interventions=sum(bool(step.monitor and step.monitor["intervened"]) for step in steps),
+        **summary_of(steps),
         cover=[step.screenshot.sha256 for step in steps if step.screenshot][-1],
         claimed_verdict=None if trajectory.is_error else claim(actions[-1]),
     )

@@ -3,6 +3,7 @@ from django.db.models import Case, Q, Value, When
 from django.db.models.functions import Coalesce
 
 from apps.core.models import Project, Screenshot, User
+from apps.jobs.models import Job
 from apps.tasks.models import Task
 
 VERDICT_SOURCES = ("human", "verifier", "critic", "claimed")
@@ -37,6 +38,12 @@ class Trajectory(models.Model):
     is_evaluation = models.BooleanField(default=False)
     ending = models.TextField(default="", help_text="Why it stopped early.")
     is_error = models.BooleanField(default=False, help_text="A device or endpoint failed, which is no verdict.")
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+", help_text="The rollout that made it.")
+    is_running = models.BooleanField(default=False)
+    final_screenshot = models.ForeignKey(Screenshot, models.RESTRICT, null=True, related_name="+")
+    verification = models.JSONField(null=True, help_text="The verifier's `checks` and `side_effects`.")
+    parent = models.ForeignKey("self", models.RESTRICT, null=True, related_name="forks")
+    forked_at = models.PositiveIntegerField(null=True, help_text="How many of its parent's steps it begins with.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     # A summary of the steps, for lists.
@@ -79,6 +86,8 @@ class Step(models.Model):
     screenshot = models.ForeignKey(Screenshot, models.RESTRICT, null=True, help_text="The screen before the action.")
     author = models.CharField(max_length=7, choices=Author)
     model = models.TextField(default="")
+    user = models.ForeignKey(User, models.PROTECT, null=True, db_index=False, help_text="Who took a human step.")
+    prompt_version = models.CharField(max_length=12, default="")
     reply = models.TextField()
     thought = models.TextField(default="")
     conclusion = models.TextField(default="")
@@ -88,6 +97,8 @@ class Step(models.Model):
     elements = models.JSONField(default=list)
     target = models.JSONField(null=True, help_text="The element that the action touched.")
     monitor = models.JSONField(null=True, help_text="`intervened`, `reason` and `summary`, if it was asked.")
+    changes = models.JSONField(null=True, help_text="What it did to the state, on a device that has one.")
+    origin = models.ForeignKey("self", models.RESTRICT, null=True, db_index=False, help_text="What a fork copied.")
 
     edited_thought = models.TextField(default="")
     edited_conclusion = models.TextField(default="")
@@ -99,11 +110,15 @@ class Step(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["trajectory", "index"], name="one_step_per_index")]
+        indexes = [models.Index(fields=["origin"], condition=Q(origin__isnull=False), name="copied_steps")]
 
 
 class StepRevision(models.Model):
     step = models.ForeignKey(Step, models.CASCADE, related_name="revisions")
     user = models.ForeignKey(User, models.PROTECT, null=True, help_text="None for a model's rewrite.")
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    model = models.TextField(default="")
+    prompt_version = models.CharField(max_length=12, default="")
     field = models.CharField(max_length=10, help_text="thought, conclusion or action.")
     value = models.JSONField(null=True, help_text="None returns to the original.")
     created_at = models.DateTimeField(auto_now_add=True)

@@ -6,13 +6,14 @@ from apps.trajectories.models import Trajectory
 
 SORTS = ["id", "name", "app", "step_count", "interventions"]
 STATES = {
-    "unreviewed": Q(human_verdict=None),
+    "running": Q(is_running=True),
+    "unreviewed": Q(human_verdict=None, is_running=False),
     "reviewed": Q(human_verdict__isnull=False),
     "approved": Q(human_verdict=True),
     "rejected": Q(human_verdict=False),
     "succeeded": Q(outcome=True),
     "failed": Q(outcome=False),
-    "undecided": Q(decided_by="", is_error=False),
+    "undecided": Q(decided_by="", is_error=False, is_running=False),
     "error": Q(is_error=True),
 }
 
@@ -21,6 +22,7 @@ class TrajectoryFilter(FilterSet):
     search = WordsFilter("task__instruction")
     app = CharFilter("task__app")
     task = NumberFilter("task_id", max_value=10**18)
+    job = NumberFilter("job_id", max_value=10**18, label="The rollout that first made it")
     state = ChoiceFilter(choices=[(name, name) for name in STATES], method="by_state")
     intervened = BooleanFilter(method="by_intervention")
     cut = BooleanFilter("task__is_cut")

@@ -3,6 +3,7 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from apps.core.models import Project, Screenshot
 from apps.core.screenshots import screenshot_url
 from apps.emulators.actions import BUTTONS, FIELDS, STATUSES
 from apps.tasks.models import Task
@@ -42,10 +43,19 @@ class StepRevisionSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = StepRevision
-        fields = ["user", "field", "value", "created_at"]
+        fields = ["user", "model", "prompt_version", "field", "value", "created_at"]
+
+
+def image_shown(project: Project, screenshot: Screenshot | None) -> dict[str, Any] | None:
+    if screenshot is None:
+        return None
+    url = screenshot_url(project, screenshot.sha256)
+    urls = {size: f"{url}{size}/" for size in ("original", "preview", "thumb")}
+    return {"width": screenshot.width, "height": screenshot.height, **urls}
 
 
 class StepSerializer(serializers.ModelSerializer):
+    user = serializers.CharField(source="user.username", default=None, allow_null=True)
     image = serializers.SerializerMethodField()
     description = serializers.SerializerMethodField()
     corrected_description = serializers.SerializerMethodField()
@@ -57,11 +67,7 @@ class StepSerializer(serializers.ModelSerializer):
 
     @extend_schema_field(serializers.DictField(allow_null=True))
     def get_image(self, step: Step) -> dict[str, Any] | None:
-        if step.screenshot is None:
-            return None
-        url = screenshot_url(self.context["project"], step.screenshot.sha256)
-        urls = {size: f"{url}{size}/" for size in ("original", "preview", "thumb")}
-        return {"width": step.screenshot.width, "height": step.screenshot.height, **urls}
+        return image_shown(self.context["project"], step.screenshot)
 
     def _describe(self, step: Step, action: Any, target: Any) -> str:
         return described(action, target, step.screenshot.size if step.screenshot else (1, 1)) if action else ""
@@ -87,30 +93,48 @@ class TaskBriefSerializer(serializers.ModelSerializer):
         fields = ["id", "instruction", "app", "is_cut", "benchmark", "decision"]
 
 
-class TrajectorySerializer(serializers.ModelSerializer):
-    task = TaskBriefSerializer()
+class RunSerializer(serializers.ModelSerializer):
+    """A trajectory, apart from its task and steps."""
+
     outcome = serializers.BooleanField(allow_null=True)
     decided_by = serializers.CharField()
 
     class Meta:
         model = Trajectory
-        fields = ["id", "name", "task", "goal", "source", "authors", "step_count", "interventions", "coordinates"]
-        fields += [*(f"{source}_verdict" for source in VERDICT_SOURCES), "outcome", "decided_by"]
-        fields += ["is_evaluation", "is_error", "ending"]
+        fields = ["id", "name", "goal", "source", "authors", "step_count", "interventions", "coordinates"]
+        fields += [*(f"{source}_verdict" for source in VERDICT_SOURCES), "outcome", "decided_by", "verification"]
+        fields += ["is_evaluation", "is_error", "is_running", "ending", "parent", "forked_at"]
+
+
+class TrajectorySerializer(RunSerializer):
+    task = TaskBriefSerializer()
+
+    class Meta(RunSerializer.Meta):
+        fields = [*RunSerializer.Meta.fields, "task"]
+
+
+def steps_shown(trajectory: Trajectory, project: Project, since: int = 0) -> Any:
+    steps = trajectory.steps.filter(index__gte=since).select_related("screenshot", "user").defer("elements")
+    steps = steps.annotate(reason=first_reason(step_conditions(Selection()))).order_by("index")
+    return StepSerializer(steps, many=True, context={"project": project}).data
 
 
 class ReplaySerializer(TrajectorySerializer):
     steps = serializers.SerializerMethodField()
+    final_image = serializers.SerializerMethodField(help_text="The screen after the last step.")
+    forks = serializers.PrimaryKeyRelatedField[Trajectory](many=True, read_only=True)
     left_out = serializers.SerializerMethodField(help_text="Why a default export would pass over all of its steps.")
 
     class Meta(TrajectorySerializer.Meta):
-        fields = [*TrajectorySerializer.Meta.fields, "left_out", "steps"]
+        fields = [*TrajectorySerializer.Meta.fields, "left_out", "forks", "final_image", "steps"]
 
     @extend_schema_field(StepSerializer(many=True))
     def get_steps(self, trajectory: Trajectory) -> Any:
-        steps = trajectory.steps.select_related("screenshot").defer("elements").order_by("index")
-        steps = steps.annotate(reason=first_reason(step_conditions(Selection())))
-        return StepSerializer(steps, many=True, context={"project": trajectory.project}).data
+        return steps_shown(trajectory, trajectory.project)
+
+    @extend_schema_field(serializers.DictField(allow_null=True))
+    def get_final_image(self, trajectory: Trajectory) -> dict[str, Any] | None:
+        return image_shown(trajectory.project, trajectory.final_screenshot)
 
     @extend_schema_field(serializers.DictField(allow_null=True))
     def get_left_out(self, trajectory: Trajectory) -> dict[str, str] | None:

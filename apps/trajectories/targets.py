@@ -18,6 +18,7 @@ REASONS = {
     "benchmark_task": ("the task belongs to a benchmark", ""),
     "evaluation_run": ("the run is an evaluation", ""),
     "task_rejected": ("a person rejected the task", ""),
+    "running": ("the episode is still running", ""),
     "run_error": ("the run ended in an error", ""),
     "failed": ("the trajectory failed", ""),
     "not_verified": (
@@ -29,6 +30,7 @@ REASONS = {
     "no_screenshot": ("the screenshot is missing", "import the run again, with the file"),
     "invalid": ("the reply has no valid action", "correct the action in replay"),
     "labelled_bad": ("a reviewer labelled the step bad", ""),
+    "copied": ("a fork copied the step from a trajectory that is exported too", ""),
     "no_effect": ("the action changed nothing on screen", ""),
     "weak": ("the weak policy acted", "label the step good, or include weak steps (--include-weak)"),
     "no_thought": ("no thought was recorded", "type one in replay, or export actions alone (--no-thought)"),
@@ -64,6 +66,7 @@ def trajectory_conditions(selection: Selection, path: str = "") -> dict[str, Q]:
         "benchmark_task": in_benchmark,
         "evaluation_run": of(is_evaluation=True),
         "task_rejected": of(task__decision=Decision.REJECTED) | maybe_rejected,
+        "running": of(is_running=True),
         "run_error": of(is_error=True, decided_by=""),
         "failed": of(outcome=False),
         "no_verdict": of(decided_by=""),
@@ -74,10 +77,17 @@ def trajectory_conditions(selection: Selection, path: str = "") -> dict[str, Q]:
 
 def step_conditions(selection: Selection) -> dict[str, Q]:
     uncorrected = Q(corrected_action__isnull=True)
+    is_copy, origin = Q(origin__isnull=False), OuterRef("origin_id")
+    faulted = Step.objects.filter(Q(label__in=BAD_LABELS) | ~uncorrected, pk=origin)
+    bad_origin = is_copy & Q(label="") & Q(Exists(faulted))
+    # A step that forks share is taught once, by the first successful trajectory that has it.
+    taken = Step.objects.filter(trajectory__outcome=True, trajectory__decided_by__in=SELECTIONS[selection.select])
+    taken_earlier = Exists(taken.filter(Q(pk=origin) | Q(origin=origin), pk__lt=OuterRef("pk")))
     conditions = {
         "no_screenshot": Q(screenshot=None),
         "invalid": uncorrected & Q(action__isnull=True),
-        "labelled_bad": uncorrected & Q(label__in=BAD_LABELS),
+        "labelled_bad": uncorrected & (Q(label__in=BAD_LABELS) | bad_origin),
+        "copied": uncorrected & is_copy & Q(taken_earlier),
         "no_effect": uncorrected & Q(had_effect=False),
     }
     if not selection.include_weak:

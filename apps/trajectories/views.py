@@ -1,5 +1,6 @@
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 
 from apps.core.access import ProjectRequest, project_page
 from apps.core.filtering import filtered
@@ -24,5 +25,14 @@ def replay(request: ProjectRequest, trajectory_id: int | None = None) -> HttpRes
     first = None
     if trajectory_id is not None:
         trajectory = get_object_or_404(trajectory_rows(), project=request.project, pk=trajectory_id)
+        if trajectory.is_running:
+            return redirect(reverse("wall", args=[request.project.slug], query={"trajectory": trajectory.pk}))
         first = ReplaySerializer(trajectory).data
     return render(request, "trajectories/replay.html", {"first": first, "dialects": DIALECTS})
+
+
+@project_page()
+def compare(request: ProjectRequest, trajectory_id: int, other_id: int) -> HttpResponse:
+    rows = trajectory_rows().filter(project=request.project, step_count__gt=0)
+    pair = [ReplaySerializer(get_object_or_404(rows, pk=number)).data for number in (trajectory_id, other_id)]
+    return render(request, "trajectories/compare.html", {"pair": pair})

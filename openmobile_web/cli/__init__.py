@@ -5,7 +5,7 @@ import sys
 import click
 
 from apps.core.errors import InputError
-from openmobile_web.cli import data, endpoints, jobs, people, review, serving
+from openmobile_web.cli import data, endpoints, episodes, jobs, people, prompts, review, rollouts, serving
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -14,7 +14,8 @@ def openmobile() -> None:
     """Make, check and ship training data for phone agents."""
 
 
-for _command in (*serving.COMMANDS, *data.COMMANDS, *review.COMMANDS, endpoints.endpoint, people.user, jobs.job):
+_GROUPS = (endpoints.endpoint, episodes.episode, prompts.prompt, people.user, jobs.job)
+for _command in (*serving.COMMANDS, *data.COMMANDS, *review.COMMANDS, *rollouts.COMMANDS, *_GROUPS):
     openmobile.add_command(_command)
 
 

@@ -7,7 +7,7 @@ import click
 
 from apps.core.errors import InputError
 from apps.core.text import counted
-from openmobile_web.cli.shared import Result, project_option, reporting
+from openmobile_web.cli.shared import Result, project_option, reporting, valid
 
 SHOWN_NOTES = 30
 
@@ -84,17 +84,11 @@ def export(folder: Path, project_name: str, version: int | None, **given: Any) -
     from openmobile_web.cli.waiting import progress_bar, run_job
 
     project = project_get(project_name)
-    chosen = {name: value for name, value in given.items() if value is not None and value is not False}
-    checked = ExportSerializer(data=chosen)
-    if not checked.is_valid():
-        name, problems = next(iter(checked.errors.items()))
-        choices = ", ".join(getattr(checked.fields[name], "choices", ()))
-        raise InputError(f"--{name.replace('_', '-')}: {problems[0]}" + (f" Choose from {choices}." if choices else ""))
+    options = ExportOptions(**valid(ExportSerializer, given))
     check_target(folder)
     if version is None:
-        options = ExportOptions(**checked.validated_data)
         version = run_job(lambda queue: export_start(project, None, options, queue)).result["version"]
-    elif chosen:
+    elif any(given.values()):
         raise InputError("A frozen version cannot change, so --version takes no other option.")
     dataset = project.datasets.filter(version=version).first()
     if dataset is None:

@@ -68,6 +68,7 @@ def cancel(number: int) -> Result:
 @job_argument
 @click.option("--coordinates", type=click.Choice(["grid", "pixels"]))
 @click.option("--column")
+@click.option("--token-budget", help="A new budget for the whole job.")
 @reporting
 def resume(number: int, **answers: str | None) -> Result:
     """Run the items that a job has not finished."""

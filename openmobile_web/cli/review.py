@@ -6,10 +6,8 @@ from typing import Any
 import click
 
 from apps.core.errors import InputError
-from openmobile_web.cli.shared import Result, project_option, reporting
+from openmobile_web.cli.shared import Result, as_option, id_argument, member, project_option, reporting
 
-id_argument = click.argument("number", metavar="ID", type=int)
-as_option = click.option("--as", "user_name", required=True, metavar="USER", help="The member whose review this is.")
 filter_option = click.option(
     "--filter",
     "filters",
@@ -63,16 +61,9 @@ def _find(kind: str, number: int, project_name: str) -> Any:
 
 
 def _reviewer(user_name: str, project_name: str) -> Any:
-    from apps.core.accounts import user_get
-    from apps.core.models import Role
-    from apps.core.projects import project_access
     from apps.reviews.services import Reviewer
 
-    user = user_get(user_name)
-    access = project_access(user, project_name)
-    if access is None or access[1] < Role.REVIEWER:
-        raise InputError(f"{user_name} is not a reviewer or manager of {project_name}.")
-    return Reviewer(user, access[1])
+    return Reviewer(*member(user_name, project_name))
 
 
 def _task_line(shown: dict[str, Any]) -> str:

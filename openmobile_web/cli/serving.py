@@ -11,8 +11,9 @@ workers_option = click.option(
 @click.command()
 @click.option("--port", default=8000, type=click.IntRange(0, 65535), show_default=True)
 @click.option("--host", default="127.0.0.1", show_default=True, help="Any other address also needs OPENMOBILE_URL.")
+@click.option("--demo", is_flag=True, help="First fill a Demo project, by rolling out on the built-in phone.")
 @workers_option
-def serve(port: int, host: str, workers: int) -> None:
+def serve(port: int, host: str, demo: bool, workers: int) -> None:
     """Run the pages, the API and the workers until Ctrl-C."""
     from openmobile_web.startup import running
 
@@ -25,11 +26,22 @@ def serve(port: int, host: str, workers: int) -> None:
         from openmobile_web.supervisor import listen, supervise
 
         listener = listen(host, port)
+        if demo:
+            _fill_demo()
         home.remember_address(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}")
         print(f"OpenMobile Web is at {home.address}/ with its data in {home.path}. Ctrl-C stops it.", flush=True)
         if not admin_exists():
             print(f"Set up the first admin with this one-time link:\n  {home.address}{link_create(None)}", flush=True)
         supervise(home, workers, listener)
+
+
+def _fill_demo() -> None:
+    from openmobile_web.demo import demo_fill, demo_project
+
+    project = demo_project()
+    if not project.datasets.exists():
+        print(f"Filling the {project.name} project with scripted rollouts ...", flush=True)
+        demo_fill(project)
 
 
 @click.command()

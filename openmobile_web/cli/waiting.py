@@ -27,7 +27,15 @@ def progress_bar(title: str, total: float) -> tqdm:
 
 
 def run_job(start: Callable[[str], Job]) -> Job:
-    """`start` is given the queue to send the job to. Raises InputError unless the job ends well."""
+    """Raises InputError unless the job ends well."""
+    job = await_job(start)
+    if job.status != Status.DONE:
+        raise InputError(job.error or f"Job {job.pk} was cancelled.")
+    return job
+
+
+def await_job(start: Callable[[str], Job]) -> Job:
+    """`start` is given the queue to send the job to."""
     queue = f"command-{uuid.uuid4().hex}"
     job = start(queue)
     kind_get(job.kind)  # the worker inherits the loaded modules
@@ -41,9 +49,8 @@ def run_job(start: Callable[[str], Job]) -> Job:
     finally:
         worker.stop()
     job.refresh_from_db()
-    if job.status != Status.DONE:
-        raise InputError(job.error or f"Job {job.pk} was cancelled.")
-    kind_get(job.kind).close(job)  # the worker may have been stopped just before it did
+    if job.status == Status.DONE:
+        kind_get(job.kind).close(job)  # the worker may have been stopped just before it did
     return job
 
 

@@ -109,7 +109,7 @@ class Postgres(Daemon):
     name = "postgres"
     variable = "DATABASE_URL"
     # Statements here are short, so compiling them only costs; pages are cached or on solid state.
-    SETTINGS = ("max_connections=200", "jit=off", "random_page_cost=1.1", "work_mem=16MB")
+    SETTINGS = ("max_connections=600", "jit=off", "random_page_cost=1.1", "work_mem=16MB")
 
     @property
     def data(self) -> Path:

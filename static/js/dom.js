@@ -6,6 +6,8 @@ export const byId = (id) => document.getElementById(id);
 export const embedded = (id) => JSON.parse(byId(id).textContent);
 export const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
+export const filledIn = (form) => Object.fromEntries([...new FormData(form)].filter(([, value]) => value));
+
 export function fill(parent, ...children) {
   parent.replaceChildren(...children.flat().filter(Boolean));
   return parent;

@@ -1,5 +1,5 @@
 // Lists: filters that apply at once, j and k, and bulk reviews.
-import { call, filters } from "./api.js";
+import { call, filters, pageUrl } from "./api.js";
 import { alertUser, byId } from "./dom.js";
 import { bind } from "./keys.js";
 
@@ -33,7 +33,11 @@ if (bulk) {
   });
   bulk.onsubmit = async (event) => {
     event.preventDefault();
-    const { value, textContent } = event.submitter;
+    const { value, textContent, dataset } = event.submitter;
+    if (dataset.open) {
+      const query = whole.checked ? filters() : new URLSearchParams(picked().map((id) => ["tasks", id]));
+      return location.assign(pageUrl(`${dataset.open}?${query}`));
+    }
     if (whole.checked && !confirm(`${textContent.trim()}: all ${whole.value} that match?`)) return;
     try {
       await call("POST", `${bulk.dataset.route}/bulk/?${filters()}`, { value, ...(whole.checked ? { all: true } : { ids: picked() }) });

@@ -1,5 +1,5 @@
 // What every page has: keys, unsent saves, and forms that post to the API.
-import { call } from "./api.js";
+import { call, pageUrl } from "./api.js";
 import { alertUser, byId } from "./dom.js";
 import "./keys.js";
 import "./outbox.js";
@@ -16,7 +16,8 @@ for (const form of document.querySelectorAll("form[data-call]")) {
       if (form.dataset.reveal) {
         byId(form.dataset.reveal).textContent = answer[form.dataset.reveal];
         byId(form.dataset.reveal).parentElement.hidden = false;
-      } else if (answer?.url) location.assign(answer.url);
+      } else if (form.dataset.then) location.assign(pageUrl(form.dataset.then + answer.id));
+      else if (answer?.url) location.assign(answer.url);
       else location.reload();
     } catch (error) {
       alertUser(error.message);
@@ -26,3 +27,4 @@ for (const form of document.querySelectorAll("form[data-call]")) {
 }
 
 for (const button of document.querySelectorAll("[data-close]")) button.onclick = () => button.closest("dialog").close();
+for (const button of document.querySelectorAll("[data-dialog]")) button.onclick = () => byId(button.dataset.dialog).showModal();

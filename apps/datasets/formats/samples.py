@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from apps.core.pixels import Size
-from apps.trajectories.dialects import Dialect, Prompt, Unwritable
+from apps.endpoints.prompts import Prompt
+from apps.trajectories.dialects import Dialect, Unwritable
 from apps.trajectories.turns import StepText, history_entry, lesson
 
 

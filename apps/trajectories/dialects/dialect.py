@@ -5,15 +5,15 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache
 from pathlib import Path
 from string import Template
 from typing import Any
 
 from apps.core.errors import InputError
 from apps.core.pixels import Size
-from apps.core.text import fingerprint
 from apps.emulators.actions import Action
+from apps.endpoints.prompts import Prompt, PromptKind
 from apps.trajectories.dialects.calls import FUNCTION, write_arguments
 from apps.trajectories.dialects.frames import GRID, MAX_PIXELS, Frame, smart_resize
 from apps.trajectories.dialects.replies import Reply, split_reply
@@ -25,18 +25,6 @@ _json = json.JSONEncoder(ensure_ascii=False).encode
 
 class Unwritable(InputError):
     """The dialect has no way to write this action so that it reads back the same."""
-
-
-@dataclass(frozen=True)
-class Prompt:
-    """Templates. `system` may use $width and $height; `user` uses $goal and $history."""
-
-    system: str
-    user: str
-
-    @cached_property
-    def version(self) -> str:
-        return fingerprint(self.system, self.user)[:12]
 
 
 @dataclass(frozen=True)
@@ -64,11 +52,16 @@ class Dialect:
     def prompt(self, thoughts: bool = True) -> Prompt:
         return _default_prompt(self, thoughts)
 
+    def prompt_kind(self, thoughts: bool = True) -> PromptKind:
+        name, about = self.name, f"Given to {self.name} policies in rollouts, and written into their exports."
+        if not thoughts:
+            name, about = f"{name}-actions", f"Written into {name} exports of actions alone."
+        return PromptKind(name, about, self.prompt(thoughts), ("goal",), ("history", "width", "height"))
+
     def build(self, prompt: Prompt, goal: str, history: Sequence[str], screen: Size) -> tuple[str, str]:
         """The system message and the user's text. Screenshots follow that text, oldest first."""
-        steps = "".join(f"Step {number}: {text}; " for number, text in enumerate(history, 1))
-        system = _sized(prompt.system, self.image_size(screen) if self.in_pixels else (999, 999))
-        return system, Template(prompt.user).safe_substitute(goal=goal, history=steps)
+        width, height = self.image_size(screen) if self.in_pixels else (999, 999)
+        return prompt.fill(goal=goal, history=numbered(history), width=width, height=height)
 
     def format(self, action: Action, screen: Size, thought: str | None, conclusion: str = "") -> str:
         """With no thought, the call alone."""
@@ -92,9 +85,8 @@ class Dialect:
         return f"<tool_call>\n<function={FUNCTION}>\n{blocks}</function>\n</tool_call>"
 
 
-@lru_cache(maxsize=64)
-def _sized(system: str, size: Size) -> str:
-    return Template(system).safe_substitute(width=size[0], height=size[1])
+def numbered(history: Sequence[str]) -> str:
+    return "".join(f"Step {number}: {text}; " for number, text in enumerate(history, 1))
 
 
 @cache

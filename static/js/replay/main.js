@@ -1,7 +1,8 @@
 // Replay: step through a trajectory, label and correct its steps, and give the verdict.
 import { call, filters, pageUrl } from "../api.js";
-import { alertUser, byId, embedded } from "../dom.js";
+import { alertUser, ask, byId, embedded } from "../dom.js";
 import { bind } from "../keys.js";
+import { demonstrate } from "../live/status.js";
 import { flushed, save, unsaved } from "../outbox.js";
 import { Queue, canReview, editInstruction, newChange, nothingToUndo } from "../queue.js";
 import { editAction, editText, showSample } from "./editors.js";
@@ -30,13 +31,14 @@ function go(wanted) {
   index = Math.min(Math.max(wanted, 0), queue.current.steps.length - 1);
   drawStage(queue.current, index, canReview && correct);
   drawStep(queue.current, index);
-  markStrip(index);
+  markStrip(byId("strip"), index);
+  if (canReview) byId("fork").hidden = step().changes === null;
   updateAddress();
 }
 
 function redraw(wanted = index) {
   drawHeader(queue.current);
-  drawStrip(queue.current, (chosen) => (pause(), go(chosen)));
+  drawStrip(byId("strip"), queue.current, (chosen) => (pause(), go(chosen)));
   go(wanted);
 }
 
@@ -119,6 +121,17 @@ function pass(verdict) {
   queue.pass(verdict && { verdict }, trajectory.human_verdict === null);
 }
 
+function fork() {
+  const { id, changes } = step();
+  if (changes === null) return alertUser("Only a trajectory made on the built-in phone can be forked.", "warn");
+  byId("fork-step").textContent = index + 1;
+  ask("fork-dialog", {}, async (values, way) => {
+    await flushed();
+    if (way === "policy") location.assign(pageUrl(`rollout/?fork=${id}`));
+    else demonstrate({ fork: id });
+  });
+}
+
 function nextIntervention() {
   const at = queue.current.steps.filter((each) => each.monitor?.intervened).map((each) => each.index);
   if (at.length) go(at.find((each) => each > index) ?? at[0]);
@@ -128,6 +141,7 @@ const act = (run) => (argument) => queue.current && (pause(), run(argument));
 bind(["ArrowLeft", "ArrowRight"], "Previous or next step", act((key) => go(index + (key === "ArrowLeft" ? -1 : 1))), { repeats: true });
 bind(["Home", "End"], "First or last step", act((key) => go(key === "Home" ? 0 : Infinity)));
 bind(["i"], "Next intervention", act(nextIntervention));
+bind(["v"], "Compare with its parent or fork", () => document.querySelector("#about .relative")?.click());
 byId("play").onclick = () => queue.current && play();
 byId("show-sample").onclick = act(() => showSample(step()));
 
@@ -140,6 +154,7 @@ if (canReview) {
   byId("skip").onclick = act(() => pass(null));
   byId("edit-text").onclick = act(() => editText(step(), revise));
   byId("edit-action").onclick = act(() => editAction(step(), revise));
+  byId("fork").onclick = act(fork);
   byId("edit-goal").onclick = act(() => {
     const trajectory = queue.current;
     editInstruction(trajectory.task, () => (trajectory === queue.current && redraw(), reload(trajectory)));

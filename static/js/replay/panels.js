@@ -1,4 +1,5 @@
 // The words around the screens: the goal and verdicts, the step, and the filmstrip.
+import { pageUrl } from "../api.js";
 import { byId, el, fill, icon, notice, tag } from "../dom.js";
 
 const LABEL_ICONS = { good: "check", bad: "x", recovery: "life-buoy", first_error: "flag" };
@@ -13,22 +14,27 @@ export const thoughtOf = (step) => step.edited_thought || step.thought;
 export const conclusionOf = (step) => step.edited_conclusion || step.conclusion;
 const letter = (step, text = "") => el("span", { class: `letter ${step.author}` }, step.author[0] + text);
 
-export function drawHeader(trajectory) {
-  const { task, steps } = trajectory;
+export function verdictTags(trajectory) {
   const verdicts = Object.entries(VERDICTS).map(([source, [who, pass, fail]]) => {
     const verdict = trajectory[`${source}_verdict`];
     return verdict !== null && tag(verdict ? (source === "claimed" ? "" : "pass") : "fail", `${who}: ${verdict ? pass : fail}`);
   });
+  return [...verdicts, !verdicts.some(Boolean) && tag("", "no verdict"), trajectory.is_error && tag("warn", "ended in an error")];
+}
+
+export function drawHeader(trajectory) {
+  const { id, task, steps, parent, forks } = trajectory;
+  const compare = (first, second, text) => el("a", { class: "small nowrap relative", href: pageUrl(`trajectories/${first}/compare/${second}/`) }, text);
   byId("goal").textContent = task.instruction + (task.is_cut ? "…" : "");
   byId("goal-verb").textContent = task.is_cut ? "Complete goal" : "Edit goal";
   fill(
     byId("about"),
-    verdicts,
-    !verdicts.some(Boolean) && tag("", "no verdict"),
-    trajectory.is_error && tag("warn", "ended in an error"),
+    verdictTags(trajectory),
     task.is_cut && tag("warn", icon("scissors"), "goal cut short: complete it before export"),
     !steps.some(thoughtOf) && tag("warn", "no thoughts: type them, or export actions alone"),
     task.decision === "rejected" && tag("rejected", "task rejected"),
+    parent && compare(parent, id, `Compare with its parent, forked at step ${trajectory.forked_at + 1}`),
+    forks.slice(-5).map((fork) => compare(id, fork, `Compare with fork ${fork}`)),
     el("span", { class: "muted small" }, [task.app, trajectory.name].filter(Boolean).join(" · ")),
   );
 }
@@ -53,24 +59,40 @@ const opened = {};
 const folded = (title, ...body) =>
   el("details", { open: opened[title] ? "" : null, ontoggle: ({ target }) => (opened[title] = target.open) }, el("summary", {}, title), body);
 
-export function drawStep(trajectory, index) {
+export function verifierSection({ verification }) {
+  if (!verification) return null;
+  const rows = [...verification.checks, ...verification.side_effects.map((text) => [`Not asked for: ${text}`, false])];
+  const row = ([text, holds]) => el("p", { class: `check ${holds ? "pass" : "fail"}` }, icon(holds ? "check" : "x"), el("span", { class: "unseen" }, holds ? "Holds: " : "Fails: "), text);
+  return el("section", {}, el("h3", {}, "Verifier"), rows.map(row));
+}
+
+function stateChanges(step) {
+  const shown = (change, side) => (side in change ? JSON.stringify(change[side]) : "(none)");
+  const line = (change) => `${change.path.slice(1).join(".")}: ${shown(change, "before")} → ${shown(change, "after")}`;
+  const lines = (step.changes ?? []).filter(({ path }) => path[0] === "apps").map(line);
+  return lines.length > 0 && folded(`Changes to the apps’ data`, el("pre", {}, lines.join("\n")));
+}
+
+const TAKEOVERS = { person: "Expert called: ", rule: "Expert took over: " };
+
+export function stepText(trajectory, index) {
   const step = trajectory.steps[index];
   const { monitor, corrected_action: corrected } = step;
   const isLast = index === trajectory.steps.length - 1;
   const ran = step.description || `Invalid: ${step.problem}.`;
-  fill(
-    byId("step"),
+  return [
     el(
       "div",
       { class: "row" },
       el("h2", {}, `Step ${index + 1} of ${trajectory.steps.length}`),
       tag(step.author, letter(step), step.author === "unknown" ? "unknown author" : step.author),
-      step.model && el("span", { class: "muted" }, step.model),
+      el("span", { class: "muted" }, step.model || step.user),
+      step.origin && tag("", "from its parent"),
       step.label && tag(step.label, icon(LABEL_ICONS[step.label]), step.label.replace("_", " ")),
       !step.action && tag("bad", "invalid"),
       !step.had_effect && tag("warn", "no effect"),
     ),
-    monitor?.intervened && notice("strong", "life-buoy", el("b", {}, "Monitor took over: "), monitor.reason || monitor.summary || "no reason given"),
+    monitor?.intervened && notice("strong", "life-buoy", el("b", {}, TAKEOVERS[monitor.by] ?? "Monitor took over: "), monitor.reason || monitor.summary || "no reason given"),
     section(
       "Action",
       corrected ? step.corrected_description || "Saving…" : ran,
@@ -82,16 +104,24 @@ export function drawStep(trajectory, index) {
     conclusionOf(step) && section("Conclusion", conclusionOf(step), step.edited_conclusion && "edited"),
     monitor && !monitor.intervened && aside("Monitor let it go on", monitor.reason),
     isLast && trajectory.ending && notice("warn", "triangle-alert", `The run stopped here: ${trajectory.ending}`),
-    !index && trajectory.goal !== trajectory.task.instruction && aside("The goal as imported", trajectory.goal),
+    isLast && verifierSection(trajectory),
+    !index && trajectory.goal !== trajectory.task.instruction && aside("The goal as the agent had it", trajectory.goal),
     (step.rewritten_thought || step.rewritten_conclusion) &&
       folded("A model’s rewrite", aside("Thought", step.rewritten_thought), aside("Conclusion", step.rewritten_conclusion)),
-    folded("Raw reply", el("pre", {}, step.reply)),
-  );
+    stateChanges(step),
+    monitor?.refused && folded("The learner’s reply, which was set aside", el("pre", {}, monitor.refused)),
+    step.reply && folded("Raw reply", el("pre", {}, step.reply)),
+  ];
+}
+
+export function drawStep(trajectory, index) {
+  const step = trajectory.steps[index];
+  fill(byId("step"), stepText(trajectory, index));
   fill(byId("status"), exportStatus(trajectory, step));
   for (const button of document.querySelectorAll("[data-label]")) button.ariaPressed = button.dataset.label === step.label;
 }
 
-export function drawStrip(trajectory, go) {
+export function drawStrip(strip, trajectory, go) {
   const frame = (step, index) => {
     const mark = step.monitor?.intervened ? "!" : "";
     const name = `${step.author[0]}${index + 1}${mark}`;
@@ -106,12 +136,13 @@ export function drawStrip(trajectory, go) {
       badge && el("span", { class: `badge ${badge[0]}` }, icon(badge[1])),
     );
   };
-  fill(byId("strip"), trajectory.steps.map(frame));
+  fill(strip, trajectory.steps.map(frame));
 }
 
-export function markStrip(index) {
-  byId("strip").querySelector("[aria-current]")?.removeAttribute("aria-current");
-  const frame = byId("strip").children[index];
+export function markStrip(strip, index) {
+  strip.querySelector("[aria-current]")?.removeAttribute("aria-current");
+  const frame = strip.children[index];
+  if (!frame) return;
   frame.ariaCurrent = "step";
   frame.scrollIntoView({ block: "nearest", inline: "center" });
 }

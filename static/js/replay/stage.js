@@ -4,18 +4,28 @@ import { byId, el, fill, svg } from "../dom.js";
 const LOOK_AHEAD = 5;
 const pictures = new WeakMap();
 
+/** One past the last step is the final screen. */
+const imageAt = ({ steps, final_image: final }, index) => (index === steps.length ? final : steps[index]?.image);
+const ratio = (image) => (image ? image.width / image.height : 0.45);
+
 /** One decoded element a step, so that showing it costs no more than a paint. */
 function picture(trajectory, index) {
-  const step = trajectory.steps[index];
-  if (!step?.image) return null;
+  const src = imageAt(trajectory, index)?.preview;
+  if (!src) return null;
   if (!pictures.has(trajectory)) pictures.set(trajectory, new Map());
   const cache = pictures.get(trajectory);
-  if (!cache.has(index)) {
-    const image = el("img", { src: step.image.preview, alt: `The screen before step ${index + 1}`, decoding: "sync", draggable: false });
-    image.decode().catch(() => {});
-    cache.set(index, image);
+  if (cache.get(index)?.getAttribute("src") !== src) {
+    const alt = index ? `The screen after step ${index}` : "The first screen";
+    cache.set(index, el("img", { src, alt, decoding: "sync", draggable: false }));
+    cache.get(index).decode().catch(() => {});
   }
   return cache.get(index);
+}
+
+/** Where a pointer is, in fractions of an element, on the 1000 grid. */
+export function fractionAt(element, { clientX, clientY }) {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return [(clientX - x) / width, (clientY - y) / height].map((value) => Math.round(1000 * Math.min(Math.max(value, 0), 1)) / 1000);
 }
 
 export function preload(trajectory, from = 0, count = 3) {
@@ -59,13 +69,11 @@ function overlay(step, correct) {
   canvas.onpointerdown = (down) => {
     const end = down.target.dataset.end;
     if (!end || !correct || down.button) return;
-    const frame = canvas.getBoundingClientRect();
-    const fraction = (value) => Math.round(1000 * Math.min(Math.max(value, 0), 1)) / 1000;
     let moved = null;
     canvas.setPointerCapture(down.pointerId);
-    canvas.onpointermove = ({ clientX: x, clientY: y }) => {
-      if (!moved && Math.hypot(x - down.clientX, y - down.clientY) < 4) return;
-      moved = { ...action, end_inferred: undefined, [end]: [fraction((x - frame.x) / frame.width), fraction((y - frame.y) / frame.height)] };
+    canvas.onpointermove = (move) => {
+      if (!moved && Math.hypot(move.clientX - down.clientX, move.clientY - down.clientY) < 4) return;
+      moved = { ...action, end_inferred: undefined, [end]: fractionAt(canvas, move) };
       draw(moved);
     };
     canvas.onpointerup = () => {
@@ -76,26 +84,29 @@ function overlay(step, correct) {
   return canvas;
 }
 
-/** `correct` is called with the action after its marker is dragged. */
-export function drawStage(trajectory, index, correct) {
-  const [step, next] = trajectory.steps.slice(index, index + 2);
-  const ratio = (image) => (image ? image.width / image.height : 0.45);
+function bareScreen(box, trajectory, index, ...over) {
+  const absent = index < 0 ? "" : index < trajectory.steps.length ? "This screenshot is missing." : "No screen was recorded after the last step.";
+  box.style.setProperty("--ratio", ratio(imageAt(trajectory, index) ?? imageAt(trajectory, index - 1)));
+  fill(box, picture(trajectory, index) ?? el("p", {}, absent), over);
+}
+
+/** The screen before a step, with its action. `correct` is called with the action after its marker is dragged. */
+export function drawScreen(box, trajectory, index, correct) {
+  const step = trajectory.steps[index];
+  if (!step) return bareScreen(box, trajectory, index);
   const action = step.corrected_action ?? step.action;
   const words = !["click", "long_press"].includes(action?.kind) && (step.corrected_description || step.description || "No valid action");
-  const missing = el("p", {}, "This screenshot is missing.");
+  const said = words && el("div", { class: `said text ${step.corrected_action ? "corrected" : ""}` }, words);
+  bareScreen(box, trajectory, index, step.image && overlay(step, correct), said);
+}
 
-  byId("stage").classList.toggle("landscape", ratio(step.image) > 1);
-  byId("before").style.setProperty("--ratio", ratio(step.image));
-  byId("after").style.setProperty("--ratio", ratio(next?.image ?? step.image));
-  fill(
-    byId("before"),
-    picture(trajectory, index) ?? missing.cloneNode(true),
-    step.image && overlay(step, correct),
-    words && el("div", { class: `said text ${step.corrected_action ? "corrected" : ""}` }, words),
-  );
-  fill(byId("after"), picture(trajectory, index + 1) ?? (next ? missing : el("p", {}, "No screen was recorded after the last step.")));
-  byId("after-caption").textContent = step.had_effect ? "After" : "After: nothing changed";
-  byId("original").hidden = !step.image;
-  byId("original").href = step.image?.original ?? "";
+export function drawStage(trajectory, index, correct) {
+  const step = trajectory.steps[index];
+  byId("stage").classList.toggle("landscape", ratio(step?.image) > 1);
+  drawScreen(byId("before"), trajectory, index, correct);
+  bareScreen(byId("after"), trajectory, index + 1);
+  byId("after-caption").textContent = step?.had_effect === false ? "After: nothing changed" : "After";
+  byId("original").hidden = !step?.image;
+  byId("original").href = step?.image?.original ?? "";
   preload(trajectory, index + 2, LOOK_AHEAD);
 }
