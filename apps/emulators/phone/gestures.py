@@ -11,26 +11,23 @@ from apps.emulators.phone.drawing import HEIGHT, SIZE, WIDTH
 from apps.emulators.phone.installed import APPS
 from apps.emulators.phone.screen import Control, Screen
 
-KEYS: dict[str, tuple[str, Json]] = {
-    name: (action, args)
-    for names, action, args in [
-        ("back escape", "back", {}),
-        ("home", "go_home", {}),
-        ("menu app_switch recents", "overview", {}),
-        ("enter numpad_enter search", "enter", {}),
-        ("del delete backspace", "backspace", {}),
-        ("tab", "next_field", {}),
-        ("space", "write", {"text": " "}),
-        ("period", "write", {"text": "."}),
-        ("comma", "write", {"text": ","}),
-        ("copy", "copy", {}),
-        ("cut", "copy", {"cut": True}),
-        ("paste", "paste", {}),
-        ("move_end", "nothing", {}),  # the cursor is always there
-        *((key, "write", {"text": key}) for key in "abcdefghijklmnopqrstuvwxyz0123456789"),
-    ]
-    for name in names.split()
-}
+BINDINGS: list[tuple[str, str, Json]] = [
+    ("back escape", "back", {}),
+    ("home", "go_home", {}),
+    ("menu app_switch recents", "overview", {}),
+    ("enter numpad_enter search", "enter", {}),
+    ("del delete backspace", "backspace", {}),
+    ("tab", "next_field", {}),
+    ("space", "write", {"text": " "}),
+    ("period", "write", {"text": "."}),
+    ("comma", "write", {"text": ","}),
+    ("copy", "copy", {}),
+    ("cut", "copy", {"cut": True}),
+    ("paste", "paste", {}),
+    ("move_end", "nothing", {}),  # the cursor is always there
+    *((key, "write", {"text": key}) for key in "abcdefghijklmnopqrstuvwxyz0123456789"),
+]
+KEYS = {name: (action, args) for names, action, args in BINDINGS for name in names.split()}
 MARGIN = 16
 """Kept clear below a field that is scrolled into view."""
 

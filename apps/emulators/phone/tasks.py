@@ -15,7 +15,7 @@ from apps.emulators.states import copied
 class PhoneTask:
     instruction: str
     app: str
-    """The name of the app in which the task ends."""
+    """The name of the app that the task is mainly about."""
     template: str
     setup: Setup
 

@@ -34,7 +34,7 @@ def expert_move(phone: Phone) -> Move:
 
 def solve(guide: Guide, dice: Random) -> tuple[Move, Step | None]:
     """The next move, and its step unless it ends the episode. A careless guide passes over all damage."""
-    left = [job for job in jobs(guide) if guide.typed is None or not job.chore.wrong]
+    left = [job for job in jobs(guide) if not (guide.careless and job.chore.wrong)]
     if lost := next((job.chore for job in left if job.chore.steps is None), None):
         thought = f"{sentence(lost.wrong)} The app offers no way to undo that, so I can't finish the task as asked."
         return Move(

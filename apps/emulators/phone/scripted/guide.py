@@ -88,6 +88,10 @@ class Guide:
         return next((each["value"] for each in checks if each["op"] == "added" and each["path"] == list(path)), None)
 
     @property
+    def careless(self) -> bool:
+        return self.typed is not None
+
+    @property
     def stack(self) -> list[Json]:
         return self.state["ui"]["stacks"][self.state["ui"]["front"]]
 
@@ -100,6 +104,10 @@ class Guide:
 
     def offers(self, action: str, /, **args: Any) -> bool:
         return self.screen.find(action, **args) is not None
+
+    def in_view(self, action: str, /, **args: Any) -> bool:
+        control = self.screen.find(action, **args)
+        return bool(control and control.shown)
 
     def near(self, action: str, /, **args: Any) -> bool:
         """On the screen, or at most two swipes away."""
@@ -176,7 +184,7 @@ class Guide:
 
     def choose(self, name: str, value: Any, what: str, first: Any) -> Steps:
         """Pick one of a form's options. `first` was picked when the form opened."""
-        if (have := self.form[name]) == value or (self.typed is not None and have != first):
+        if (have := self.form[name]) == value or (self.careless and have != first):
             return
         wrong = "" if have == first else f"the wrong {what} is selected"
         yield from (
@@ -186,9 +194,8 @@ class Guide:
     def search(self, query: str, action: str, /, **args: Any) -> Steps:
         """On a search page, until the control is among the results."""
         if not self.near(action, **args):
-            typed, self.typed = self.typed, None  # even a careless reader sees that nothing was found
-            step = next(self.fill("query", query, "search text"), None)
-            self.typed = typed
+            # Even a careless reader sees that nothing was found.
+            step = next(replace(self, typed=None).fill("query", query, "search text"), None)
             if step:
                 yield replace(step, wrong="") if self.offers(action, **args) else step
 

@@ -10,7 +10,7 @@ TEXTS = {
     "Personal": {
         "Gym membership": "Renews every January.\nLocker code: {code}\nSpin class is on {day} evenings.",
         "Dentist visit": "Ask about the night guard.\nReference number: {code}\nBring the insurance card.",
-        "Gift ideas": "A pottery class for {person}.\nWool socks for Dad.\nSomething for the new baby next door.",
+        "Gift ideas": "A pottery class for {person}.\nWool socks for Dad.\nA rattle for the baby next door.",
         "Books to read": "Finish the lighthouse mystery first.\nRecommended by: {person}\nLibrary closes at 6 on {day}.",
         "Running log": "Easy {small} km along the river.\nLeft knee felt fine.\nTry the hill route next {day}.",
         "Birthday plans": "Picnic if it stays dry.\nCake ordered by: {person}\nAbout {small} guests so far.",
@@ -19,7 +19,7 @@ TEXTS = {
         "Team meeting": "Launch moves back one week.\nMinutes taken by: {person}\nNext review is on {day}.",
         "Quarterly goals": "Cut the support backlog in half.\nHire {small} testers.\nRewrite the onboarding guide.",
         "Printer setup": "Use the one by the kitchen.\nAccess code: {code}\nColor needs approval from {person}.",
-        "Interview questions": "Describe a project that went wrong.\nHow do you handle feedback?\nLeave time at the end.",
+        "Interview questions": "Describe a project that went wrong.\nHow do you take feedback?\nLeave time at the end.",
         "Expense report": "Taxi and two client lunches.\nApproved by: {person}\nCost center: {code}",
         "Talk outline": "Open with the customer story.\nKeep it to {small} slides.\nRehearse on {day}.",
     },

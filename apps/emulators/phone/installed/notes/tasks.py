@@ -6,7 +6,7 @@ from typing import Any
 from apps.emulators.device import Json
 from apps.emulators.phone.app import Templates
 from apps.emulators.phone.goals import Draft, absent, added, answer_number, answer_text, equals, look
-from apps.emulators.phone.installed.notes.logic import COLORS, list_notes
+from apps.emulators.phone.installed.notes.logic import COLORS, create_note, list_notes
 
 templates = Templates()
 NOTES = ("notes", "notes")
@@ -44,7 +44,13 @@ def _pick(dice: Random, apps: Json, test: Callable[[Json], Any] = bool, trashed:
     return key, note, f'"{note["title"]}"'
 
 
-def _new(says: str, **fields: Any) -> Json:
+def plant_note(apps: Json, title: str, body: str) -> str:
+    """Adds a note to a task's first state, for a task that takes a fact from it into another app."""
+    data = apps["notes"]
+    return create_note(data, lambda: "90", data["notes"]["n1"]["edited"] + 60, title, body, "Home")
+
+
+def new_note(says: str, **fields: Any) -> Json:
     return added(says, NOTES, **{"pinned": False, "trashed": False, "color": "Plain", "items": {}} | fields)
 
 
@@ -56,7 +62,7 @@ def create(dice: Random, apps: Json) -> Draft:
         f'In Notes, write down "{body}" under the title "{title}".',
         f'I need a new note called "{title}". It should say "{body}".',
     ]
-    return Draft(wordings, [_new(f'A new note "{title}" says "{body}"', title=title, body=body)])
+    return Draft(wordings, [new_note(f'A new note "{title}" says "{body}"', title=title, body=body)])
 
 
 @templates
@@ -67,7 +73,7 @@ def create_pinned_in_folder(dice: Random, apps: Json) -> Draft:
         f'Make a pinned note in my {folder} folder. Its title is "{title}" and its text is "{body}".',
     ]
     says = f'A new note "{title}" with the given text is pinned in {folder}'
-    return Draft(wordings, [_new(says, title=title, body=body, folder=folder, pinned=True)])
+    return Draft(wordings, [new_note(says, title=title, body=body, folder=folder, pinned=True)])
 
 
 @templates

@@ -4,7 +4,7 @@ from typing import Any
 from apps.emulators.device import Json
 from apps.emulators.phone.app import Templates
 from apps.emulators.phone.goals import Draft, answer_number, answer_text, equals, look
-from apps.emulators.phone.installed.notes.logic import create_note
+from apps.emulators.phone.installed.notes.tasks import plant_note
 from apps.emulators.phone.installed.settings.logic import needs_password
 from apps.emulators.phone.installed.settings.pages import PAGE_OF, PAGES, ROWS, STORED
 
@@ -104,11 +104,7 @@ def join_network(dice: Random, apps: Json) -> Draft:
 @templates
 def join_network_from_note(dice: Random, apps: Json) -> Draft:
     name, password = _locked_network(dice, apps["settings"])
-    body, edited = (
-        f"Ask before sharing this.\nNetwork: {name}\nPassword: {password}",
-        apps["notes"]["notes"]["n1"]["edited"],
-    )
-    key = create_note(apps["notes"], lambda: "90", edited, "Wi-Fi details", body, "Home")
+    key = plant_note(apps, "Wi-Fi details", f"Ask before sharing this.\nNetwork: {name}\nPassword: {password}")
     wordings = [
         'Connect to the Wi-Fi network that is described in my note "Wi-Fi details".',
         f'Join the Wi-Fi network "{name}". I wrote its password in the note "Wi-Fi details".',
