@@ -70,6 +70,7 @@ class PromptSerializer(serializers.Serializer):
 class PromptViewSet(ProjectViewSet):
     serializer_class = PromptSerializer
     pagination_class = None
+    filter_backends = []
 
     def list(self, request: Request, **kwargs: Any) -> Response:
         return Response([prompt_shown(self.project, kind) for kind in KINDS.values()])

@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 import tempfile
 import uuid
 from contextlib import ExitStack
@@ -10,7 +11,10 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests import stand_in_android
 from tests.product import OUTSIDE, SHARED, Product, wait_for
+
+pytest_plugins = ["tests.rolling"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -25,6 +29,9 @@ def pytest_configure(config):
         os.environ.pop(name, None)
     os.environ["OPENMOBILE_HOME"] = stack.enter_context(tempfile.TemporaryDirectory(prefix="openmobile-tests-"))
     os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop on the tests' thread
+    os.environ["PYTHONPATH"] = drivers = stack.enter_context(tempfile.TemporaryDirectory())
+    stand_in_android.install(drivers)
+    sys.path.append(drivers)
     stack.enter_context(running())
 
 

@@ -55,9 +55,9 @@ class Product:
         return result.stderr
 
     @contextmanager
-    def serving(self):
+    def serving(self, *options):
         with tempfile.NamedTemporaryFile("r") as log, Path(log.name).open("a") as sink:
-            process = self.spawn("serve", "--port", "0", stdout=sink, stderr=sink)
+            process = self.spawn("serve", "--port", "0", *options, stdout=sink, stderr=sink)
             try:
                 yield Server(process, Path(log.name))
             finally:

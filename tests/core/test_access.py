@@ -9,8 +9,8 @@ from django.urls import URLResolver, get_resolver
 from apps.core.projects import project_ensure
 from tests.runs import write_run
 
-REVIEWER_WRITES = ("tasks", "steps", "task-reviews", "trajectory-reviews", "step-reviews")
-PAGE_ROLES = {"rate/": "reviewer", "import/": "manager"}
+REVIEWER_WRITES = ("tasks", "steps", "task-reviews", "trajectory-reviews", "step-reviews", "episodes")
+PAGE_ROLES = {"rate/": "reviewer", "import/": "manager", "rollout/": "manager", "rewrite/": "manager"}
 RANKS = ["viewer", "reviewer", "manager", "admin"]
 
 
@@ -23,7 +23,9 @@ def routes(patterns=None, prefix=""):
 def rows_of(project):
     trajectory = project.trajectories.get()
     ids = {"tasks": trajectory.task_id, "trajectories": trajectory.pk, "steps": trajectory.steps.first().pk}
-    return ids | {"jobs": project.jobs.first().pk, "datasets": 1, "screenshots": trajectory.cover}
+    job = project.jobs.create(kind="rollout", status="done", options={"strategy": "human", "learner": "", "expert": ""})
+    ids["live"] = ids["episodes"] = job.episodes.create(project=project, task=trajectory.task, mode="ended").pk
+    return ids | {"jobs": project.jobs.earliest("id").pk, "datasets": 1, "screenshots": trajectory.cover}
 
 
 def requests(slug, rows):

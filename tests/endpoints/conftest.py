@@ -1,13 +1,5 @@
 import pytest
 
-from tests.model_server import ModelServer
-
-
-@pytest.fixture
-def model():
-    with ModelServer() as server:
-        yield server
-
 
 @pytest.fixture
 def add(model):

@@ -4,7 +4,7 @@ import { alertUser, tag } from "../dom.js";
 
 export function statusTag({ mode, controller, trajectory, wants_stop: isStopping }) {
   if (isStopping) return tag("warn", "stopping");
-  if (mode === "manual") return tag("human", controller ?? "needs a person");
+  if (mode === "manual") return tag("human", controller ? `by hand: ${controller}` : "needs a person");
   if (mode !== "ended") return tag(mode === "paused" ? "warn" : "running", mode);
   if (!trajectory) return tag("warn", "no steps");
   if (!trajectory.decided_by) return tag("warn", trajectory.is_error ? "error" : "no verdict");
