@@ -57,7 +57,7 @@ class Phone(Device):
         """The clock moves, and a toast goes, only when the action does something."""
         state = copied(self.state)
         ui, toast = state["ui"], state["ui"]["toast"]
-        gestures.perform(state, action, self.screen)
+        gestures.perform(state, action.checked(), self.screen)
         if state == self.state:
             return
         if ui["toast"] is toast:

@@ -37,6 +37,6 @@ def answer_number(value: int | str) -> Json:
     return {"says": f"The answer is {value}", "op": "answer_number", "value": str(value)}
 
 
-def look(app: str, route: str, finding: str, fact: str = "", **args: Any) -> Json:
+def look(aim: str, app: str, route: str, finding: str, fact: str = "", **args: Any) -> Json:
     """Where a solution learns what the instruction does not say, and what it learns there. Verdicts ignore it."""
-    return {"app": app, "route": route, "args": args, "fact": fact, "finding": finding}
+    return {"aim": aim, "app": app, "route": route, "args": args, "fact": fact, "finding": finding}

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 DAY = 86_400
 MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+NAMES = ("Wi-Fi", "Bluetooth", "Do Not")
 LONGEST_SHOWN = 1200
 EMS = {
     character: width
@@ -52,6 +53,11 @@ def listed(items: list[str]) -> str:
 
 def sentence(clause: str) -> str:
     return f"{clause[:1].upper()}{clause[1:]}."
+
+
+def lowered(clause: str) -> str:
+    """For the middle of a sentence."""
+    return clause if clause.startswith(NAMES) else clause[:1].lower() + clause[1:]
 
 
 def money(cents: int) -> str:

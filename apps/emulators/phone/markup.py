@@ -34,19 +34,19 @@ class Canvas:
 canvas: ContextVar[Canvas] = ContextVar("canvas")
 
 
-def tap(label: str, action: str, /, hold: str = "", **args: Any) -> Markup:
+def tap(label: str, action: str, /, hold: str = "", called: str = "", **args: Any) -> Markup:
     """Makes the element in whose tag it stands a control."""
     here = canvas.get()
     if not here.live:
         return Markup()
     controls = here.screen.controls
-    controls.append(Control(lettering.fit(label, 600), action, args, here.layer, hold))
+    controls.append(Control(lettering.fit(label, 600), action, args, here.layer, hold, called))
     return Markup(f'id="c{len(controls) - 1}"')
 
 
 def fact(name: str) -> Markup:
     """Marks something that a task may ask about, so that a solution can scroll to it."""
-    return tap(name, "fact", name=name)
+    return tap(name, "fact", called=f"the {name}", name=name)
 
 
 def layer(name: str) -> str:

@@ -7,6 +7,7 @@ from apps.emulators.actions import Point
 from apps.emulators.device import Json
 from apps.emulators.elements import Element, element_at
 from apps.emulators.phone.drawing import HEIGHT, WIDTH, Box
+from apps.emulators.phone.lettering import quoted
 
 WHOLE = Box(0, 0, WIDTH, HEIGHT)
 
@@ -21,8 +22,14 @@ class Control:
     """One of body (which scrolls), bars, floating, dialog and system."""
     hold: str = ""
     """What a long press does, where that differs from a tap."""
+    called: str = ""
+    """How someone who sees only the screen refers to it, where that is not by its label."""
     box: Box = WHOLE
     shown: Box | None = None
+
+    @property
+    def name(self) -> str:
+        return self.called or quoted(self.label)
 
 
 @dataclass

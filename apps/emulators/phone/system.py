@@ -90,6 +90,12 @@ def up(state: Json) -> None:
 
 
 @actions
+def volume(state: Json, by: int) -> None:
+    settings = state["apps"]["settings"]
+    settings["media_volume"] = min(max(settings["media_volume"] + by, 0), 100)
+
+
+@actions
 def tab(state: Json, route: str) -> None:
     _session(state).restart(route)
 
@@ -122,9 +128,11 @@ def select_all(state: Json, name: str = "", **_: Any) -> None:
 
 
 @actions
-def clear(state: Json, name: str) -> None:
-    field(state, name)
-    _set_text(state, "")
+def clear(state: Json, name: str = "") -> None:
+    if name:
+        field(state, name)
+    if state["ui"]["focus"]:
+        _set_text(state, "")
 
 
 @actions

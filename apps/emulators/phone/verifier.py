@@ -10,7 +10,7 @@ from apps.emulators.phone.lettering import quoted
 from apps.emulators.states import Change, changes
 
 MISSING: Any = object()
-NUMBER = re.compile(r"-?[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?")
+NUMBER = re.compile(r"(?:(?<!\w)-)?[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?")
 
 
 def judge(goal: Json, start: Json, end: Json, answer: str | None) -> Verdict:

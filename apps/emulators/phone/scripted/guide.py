@@ -151,9 +151,9 @@ class Guide:
         ends = [on_grid(WIDTH / 2, view.top + view.height * (1 + sign * SWIPE) / 2) for sign in (1, -1)]
         way = "up" if control.box.top < view.top else "down"
         start, end = ends if way == "down" else ends[::-1]
-        name = f"the {control.label}" if control.action == "fact" else quoted(control.label)
+        name = control.name
         remark = f"{name} is {'only partly' if shown else 'not'} in view"
-        yield Step(Action("swipe", start, end), "scroll", way, f"{'reach' if shown else 'find'} {name}", remark)
+        yield Step(Action("swipe", start, end), "scroll", way, "bring it into view" if shown else "look for it", remark)
 
     def fill(self, name: str, text: str, what: str, first: str = "") -> Steps:
         """Make a field hold the text. `first` is what it held when the form opened, which is no slip."""
@@ -226,5 +226,6 @@ class Guide:
     def _touch(self, kind: str, aim: str, action: str, args: Json) -> Steps:
         control = self._control(action, args)
         yield from self.reveal(control)
-        name = f"the {control.label} field" if action == "field" else quoted(control.label)
-        yield Step(Action(kind, self.screen.point_on(control)), "tap" if kind == "click" else "long-press", name, aim)
+        yield Step(
+            Action(kind, self.screen.point_on(control)), "tap" if kind == "click" else "long-press", control.name, aim
+        )

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
-from apps.emulators.actions import Action, describe
+from apps.emulators.actions import Action
 from apps.emulators.phone.device import Phone
-from apps.emulators.phone.drawing import SIZE
 from apps.emulators.phone.lettering import quoted, sentence
-from apps.emulators.phone.scripted.expert import Move, narrate, solve
+from apps.emulators.phone.scripted.expert import Move, narrate, recount, solve
 from apps.emulators.phone.scripted.guide import Guide, Step
 from apps.emulators.phone.scripted.plan import answer_of, guide_for
 
@@ -31,8 +30,8 @@ def learner_move(phone: Phone, seed: int, history: Sequence[Action]) -> Move:
     episode = f"{seed}/{guide.task.state['clock']}/{guide.task.goal['checks'][0]['says']}"
     dice = Random(f"{episode}/{len(history)}")
     if _is_looping(episode, history):
-        control = guide.screen.hit(point) if (point := history[-1].point) else None
-        return Move(history[-1], dice.choice(INSISTING), describe(history[-1], SIZE, control.label if control else ""))
+        thought = f"{sentence(guide.screen.seen)} {dice.choice(INSISTING)}"
+        return Move(history[-1], thought, sentence(recount(history[-1], guide.screen)))
     move, step = solve(guide, dice)
     if step is None:
         return move
@@ -77,15 +76,16 @@ def _mistyped(text: str, dice: Random) -> str:
 
 def _mistapped(guide: Guide, step: Step, dice: Random) -> Step | None:
     screen, aimed = guide.screen, step.action.point
-    assert aimed
+    meant = aimed and screen.hit(aimed)
+    assert aimed and meant
     others = [
         (point, control)
         for control in screen.targets.values()
-        if control.layer != "system" and control.action != "nothing" and control is not screen.hit(aimed)
-        if control.args != getattr(screen.hit(aimed), "args", None) or not control.args
+        if control.layer != "system" and control.action != "nothing" and control is not meant
+        if control.action != "launch" or control.args != meant.args
         if (point := screen.point_on(control))
     ]
     if not others:
         return None
     point, control = dice.choice(sorted(others, key=lambda other: math.dist(other[0], aimed))[:NEIGHBOURS])
-    return replace(step, action=replace(step.action, point=point), object=quoted(control.label))
+    return replace(step, action=replace(step.action, point=point), object=control.name)

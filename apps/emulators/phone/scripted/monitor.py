@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from functools import partial
 
-from apps.emulators.actions import Action, describe
+from apps.emulators.actions import Action
 from apps.emulators.device import Json
 from apps.emulators.phone import system
 from apps.emulators.phone.device import Phone
 from apps.emulators.phone.display import lay_out
-from apps.emulators.phone.drawing import SIZE
-from apps.emulators.phone.lettering import quoted, sentence
+from apps.emulators.phone.lettering import lowered, quoted, sentence
+from apps.emulators.phone.scripted.expert import recount
 from apps.emulators.phone.scripted.guide import Guide
 from apps.emulators.phone.scripted.plan import Job, answer_of, guide_for, jobs, next_step
 from apps.emulators.phone.verifier import holds
@@ -36,12 +36,8 @@ def monitor_check(phone: Phone, before: Json | None, last: Action | None, propos
     fault = _fault_of_step(then, now)
     if not fault or _is_solution(then, last):
         return Finding(False, "The last step did no harm, and the task can be finished from here.", summary)
-    control = then.screen.hit(last.point) if last.point and last.kind != "swipe" else None
-    if last.kind == "type":
-        did = f"Typed {quoted(last.text or '')}"
-    else:
-        did = describe(last, SIZE, control.label if control else "").removesuffix(".")
-    return Finding(True, f"The learner {did[0].lower()}{did[1:]}, {fault}.", summary)
+    joint = " " if fault.startswith("and ") and not fault.startswith("and now") else ", "
+    return Finding(True, f"The learner {recount(last, then.screen)}{joint}{fault}.", summary)
 
 
 def _met(guide: Guide) -> list[str]:
@@ -59,10 +55,10 @@ def _fault_of_ending(phone: Phone, now: Guide, proposed: Action) -> str:
     if unmet := [says for says, met in verdict.checks if not met]:
         if answer_of(now) is not None:
             return f"The learner wants to answer {quoted(proposed.text or '')}, which is not what the phone shows."
-        return f"The learner wants to stop, but it is not yet true that {unmet[0][0].lower()}{unmet[0][1:]}."
+        return f"The learner wants to stop, but it is not yet true that {lowered(unmet[0])}."
     if verdict.side_effects:
         damage = [job.chore.wrong for job in jobs(now) if job.chore.wrong] or verdict.side_effects
-        return f"The learner wants to stop, but {damage[0][0].lower()}{damage[0][1:]}."
+        return f"The learner wants to stop, but {lowered(damage[0])}."
     return ""
 
 
@@ -77,9 +73,31 @@ def _fault_of_step(then: Guide, now: Guide) -> str:
         if fresh := [job for job in damage if job.chore.wrong not in known]:
             return f"and now {fresh[0].chore.wrong}"
         if undone := [says for says in _met(then) if says not in _met(now)]:
-            return f"so it is no longer true that {undone[0][0].lower()}{undone[0][1:]}"
+            return f"so it is no longer true that {lowered(undone[0])}"
         return ""
-    return _fault_of_place(then, now, damage or left) if left else ""
+    if left:
+        return _fault_of_place(then, now, damage or left) or _fault_of_retreat(then, now)
+    if _is_deciding(now) and not _is_deciding(then):
+        return f"and now {now.screen.seen}, although the task is already done"
+    return ""
+
+
+def _is_deciding(guide: Guide) -> bool:
+    """Whether a dialog or a draft is open, where the next tap may change data."""
+    session = system.front(guide.state)
+    route = session and session.app.routes[session.frame["route"]]
+    return bool(route and (route.template is None or route.leave))
+
+
+def _fault_of_retreat(then: Guide, now: Guide) -> str:
+    """Closing the very dialog or draft in which all that is left gets done."""
+    was, session = system.front(then.state), system.front(now.state)
+    if not (was and session and _is_deciding(then)) or len(session.stack) >= len(was.stack):
+        return ""
+    left = jobs(then)
+    if left and all((step := next_step(then, job)) and not step.retreat for job in left):
+        return f"and so closed what it needed in order to {left[0].chore.aim}"
+    return ""
 
 
 def _fault_of_place(then: Guide, now: Guide, left: list[Job]) -> str:

@@ -32,7 +32,7 @@ def jobs(guide: Guide) -> list[Job]:
     look = guide.task.goal["look"]
     if look and (answer_of(guide) is not None or (work and not has_looked(guide))):
         app = APPS[look["app"]]
-        work.insert(0, Job(app, Chore("look up what the task asks about", _look(guide, app))))
+        work.insert(0, Job(app, Chore(look["aim"], _look(guide, app))))
     return repairs + work
 
 
@@ -54,8 +54,8 @@ def _enter(guide: Guide, job: Job) -> Steps:
     ui, app = guide.state["ui"], job.app
     if ui["front"] == app.id and not ui["overview"]:
         return
-    for step in guide.tap(job.chore.aim, "launch", app=app.id) if guide.offers("launch", app=app.id) else ():
-        yield replace(step, object=f"the {app.name} {'card' if ui['overview'] else 'icon'}")
+    if guide.offers("launch", app=app.id):
+        yield from guide.tap(job.chore.aim, "launch", app=app.id)
     yield replace(guide.press("Home", f"get to the home screen and open {app.name}"), retreat=True)
 
 

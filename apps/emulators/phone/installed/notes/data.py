@@ -10,8 +10,8 @@ TEXTS = {
     "Personal": {
         "Gym membership": "Renews every January.\nLocker code: {code}\nSpin class is on {day} evenings.",
         "Dentist visit": "Ask about the night guard.\nReference number: {code}\nBring the insurance card.",
-        "Gift ideas": "A pottery class for {person}.\nWool socks for Dad.\nA rattle for the baby next door.",
-        "Books to read": "Finish the lighthouse mystery first.\nRecommended by: {person}\nLibrary closes at 6 on {day}.",
+        "Gift ideas": "A pottery class for {person}.\nWool socks for Dad.\nA rattle for the baby.",
+        "Books to read": "Finish the island mystery first.\nRecommended by: {person}\nLibrary closes at 6 on {day}.",
         "Running log": "Easy {small} km along the river.\nLeft knee felt fine.\nTry the hill route next {day}.",
         "Birthday plans": "Picnic if it stays dry.\nCake ordered by: {person}\nAbout {small} guests so far.",
     },

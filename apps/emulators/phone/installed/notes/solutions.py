@@ -81,7 +81,7 @@ def _item_differences(guide: Guide, key: str, name: str, first: Json, items: Jso
     for text in sorted(items.keys() | goal.keys()):
         item = quoted(text)
         if text not in goal:
-            steps = _in_note(guide, key, f"remove {item}", "remove_item", text)
+            steps = _in_note(guide, key, "take the item off the list", "remove_item", text)
             yield Chore(f"remove {item} from {name}", steps, f"{name} has an item {item} that does not belong there")
         elif text not in items:
             if not any(guide.same(made, text) for made in items):
@@ -90,7 +90,11 @@ def _item_differences(guide: Guide, key: str, name: str, first: Json, items: Jso
         elif items[text] != goal[text]:
             aim, state = f"{'check off' if goal[text] else 'uncheck'} {item}", "checked" if items[text] else "unchecked"
             wrong = "" if items[text] == first.get(text) else f"{item} in {name} is {state} by mistake"
-            yield Chore(f"{aim} in {name}", _in_note(guide, key, aim, "tick", text), wrong)
+            yield Chore(
+                f"{aim} in {name}",
+                _in_note(guide, key, f"mark the item as {'done' if goal[text] else 'not done'}", "tick", text),
+                wrong,
+            )
 
 
 def _note(guide: Guide, key: str) -> Json:
@@ -105,7 +109,7 @@ def _list(guide: Guide, key: str) -> Steps:
     if guide.at("search"):
         yield from guide.search(" ".join(title_of(note).split())[:40], "note", key=key)
     elif guide.at("home") and not guide.near("note", key=key):
-        yield from guide.tap(f"search for {quoted(title_of(note))}, which is not in view", "search")
+        yield from guide.tap(f"find {quoted(title_of(note))} without scrolling", "search")
     elif not guide.offers("note", key=key):
         yield from guide.tab("home", "see all notes")
 
@@ -113,7 +117,7 @@ def _list(guide: Guide, key: str) -> Steps:
 def _open(guide: Guide, key: str) -> Steps:
     if not guide.at("note", key=key):
         yield from _list(guide, key)
-        yield from guide.tap("open that note", "note", key=key)
+        yield from guide.tap("open the note", "note", key=key)
 
 
 def _in_note(guide: Guide, key: str, aim: str, action: str, text: str) -> Steps:
@@ -126,7 +130,7 @@ def _from_menu(guide: Guide, key: str, aim: str, action: str) -> Steps:
         yield from guide.tap("see what can be done with this note", "menu")
     if not guide.at("menu", key=key):
         yield from _list(guide, key)
-        yield from guide.hold("bring up that note's menu", "note", key=key)
+        yield from guide.hold("bring up the note's menu", "note", key=key)
     yield from guide.tap(aim, action)
 
 
@@ -137,7 +141,7 @@ def _trash(guide: Guide, key: str) -> Steps:
 def _from_trash(guide: Guide, key: str, aim: str, action: str) -> Steps:
     if not guide.at("trash_menu", key=key):
         yield from guide.tab("trash", "see the deleted notes")
-        yield from guide.tap("see what can be done with it", "trash_menu", key=key)
+        yield from guide.tap("see how to restore or delete it", "trash_menu", key=key)
     yield from guide.tap(aim, action)
 
 
@@ -156,7 +160,7 @@ def _delete(guide: Guide, key: str) -> Steps:
 def _paint(guide: Guide, key: str, color: str) -> Steps:
     if not guide.at("palette", key=key):
         yield from _from_menu(guide, key, "see the colors", "palette")
-    yield from guide.tap("give the note that color", "paint", color=color)
+    yield from guide.tap(f"make the note {color.lower()}", "paint", color=color)
 
 
 def _move(guide: Guide, key: str, folder: str) -> Steps:
@@ -166,7 +170,7 @@ def _move(guide: Guide, key: str, folder: str) -> Steps:
         yield from _create_folder(guide, folder)
     if not guide.at("move", key=key):
         yield from _from_menu(guide, key, "choose its folder", "move")
-    yield from guide.tap("move the note there", "move_to", name=name)
+    yield from guide.tap("file the note in the right folder", "move_to", name=name)
 
 
 def _in_editor(guide: Guide, key: str) -> bool:
@@ -206,7 +210,7 @@ def _add_item(guide: Guide, key: str, text: str) -> Steps:
         yield from _open(guide, key)
         yield from guide.tap(f"put {quoted(text)} on the list", "new_item")
     yield from guide.fill("text", text, "item")
-    yield from guide.tap("put it on the list", "add_item")
+    yield from guide.tap("add the item to the list", "add_item")
 
 
 def _create_folder(guide: Guide, name: str) -> Steps:
@@ -223,5 +227,5 @@ def _delete_folder(guide: Guide, name: str) -> Steps:
         yield from _move(guide, key, str(BLANK["folder"]))
     if not guide.at("folder", name=name):
         yield from guide.tab("folders", "manage the folders")
-        yield from guide.tap("open that folder", "folder", name=name)
-    yield from guide.tap("get rid of it", "delete_folder")
+        yield from guide.tap("open the folder", "folder", name=name)
+    yield from guide.tap("delete the folder", "delete_folder")

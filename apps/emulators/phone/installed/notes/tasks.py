@@ -117,7 +117,7 @@ def delete_forever(dice: Random, apps: Json) -> Draft:
 @templates
 def rename(dice: Random, apps: Json) -> Draft:
     key, note, name = _pick(dice, apps)
-    title = dice.choice(("Old {}", "Shared {}", "Updated {}", "Final {}")).format(note["title"])
+    title = dice.choice(("{} (old)", "{} (shared)", "Draft: {}", "Done: {}")).format(note["title"])
     wordings = [f'Rename the note {name} to "{title}".', f'Change the title of my note {name} to "{title}".']
     return Draft(wordings, [equals(f'The note {name} is titled "{title}"', (*NOTES, key, "title"), title)])
 
@@ -180,7 +180,11 @@ def ask_number(dice: Random, apps: Json) -> Draft:
         f"What is the {label} in my note {name}? Answer with the number only.",
         f"Look up the {label} in the note {name}, and reply with just its digits.",
     ]
-    return Draft(wordings, [answer_number(number)], look("notes", "note", f"it gives the {label} as {number}", key=key))
+    return Draft(
+        wordings,
+        [answer_number(number)],
+        look(f"find the {label} in the note {name}", "notes", "note", f"it gives the {label} as {number}", key=key),
+    )
 
 
 @templates
@@ -192,7 +196,11 @@ def ask_unchecked_item(dice: Random, apps: Json) -> Draft:
         f"Which item in my note {name} is still unchecked? Answer with the item's text only.",
         f"One thing on the checklist {name} in Notes is not done yet. Reply with just that item.",
     ]
-    return Draft(wordings, [answer_text(left)], look("notes", "note", f'only "{left}" is unchecked', key=key))
+    return Draft(
+        wordings,
+        [answer_text(left)],
+        look(f"see what is left on {name}", "notes", "note", f'only "{left}" is unchecked', key=key),
+    )
 
 
 @templates
@@ -203,4 +211,8 @@ def ask_folder_size(dice: Random, apps: Json) -> Draft:
         f"How many notes are in my {folder} folder? Answer with a number.",
         f"Count the notes in the folder {folder}, leaving out the trash. Reply with just the number.",
     ]
-    return Draft(wordings, [answer_number(count)], look("notes", "folders", f"the {folder} folder has {count} notes"))
+    return Draft(
+        wordings,
+        [answer_number(count)],
+        look(f"count the notes in {folder}", "notes", "folders", f"the {folder} folder has {count} notes"),
+    )

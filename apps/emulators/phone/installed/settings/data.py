@@ -40,7 +40,7 @@ def seed(dice: Random, now: int) -> Json:
     return data | {
         "wifi": True,
         "mobile_data": True,
-        "dark_theme": dice.random() < 0.15,
+        "dark_theme": dice.random() > 0.85,
         "network": names[0],
         "networks": networks,
         "devices": {name: {"kind": kind, "paired": name in paired} for name, kind in DEVICES.items()},

@@ -5,9 +5,13 @@ from apps.emulators.phone.installed.settings.pages import PAGE_OF, PAGES, ROWS
 
 def find_settings(query: str) -> list[tuple[str, str]]:
     """Labels, each with the page that it is on."""
-    words = set(query.casefold().split())
+    words = set(_plain(query).split())
     entries = [(page.title, name) for name, page in PAGES.items()] + [(ROWS[key].label, PAGE_OF[key]) for key in ROWS]
-    return [(label, name) for label, name in entries if all(word in label.casefold() for word in words)]
+    return [(label, name) for label, name in entries if all(word in _plain(label) for word in words)]
+
+
+def _plain(text: str) -> str:
+    return text.casefold().replace("-", "")
 
 
 def set_text(data: Json, key: str, text: str) -> None:

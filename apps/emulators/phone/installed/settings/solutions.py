@@ -26,15 +26,15 @@ def chores(guide: Guide) -> Iterator[Chore]:
     yield from (*lists["wifi"], *lists["bluetooth"])
 
 
-def visit(guide: Guide, route: str, name: str) -> Steps:
+def visit(guide: Guide, route: str, name: str, aim: str = "see the details") -> Steps:
     """Until that page is showing."""
     if guide.at("section", name=name):
         return
     target: str | None = name
     while target:
         if guide.offers("section", name=target):
-            aim = "open that page" if target == name else f"get to the {PAGES[name].title} page"
-            yield from guide.tap(aim, "section", name=target)
+            purpose = aim if target == name else f"get to the {PAGES[name].title} page"
+            yield from guide.tap(purpose, "section", name=target)
         target = PARENTS.get(target)
     if guide.at("search"):
         yield from guide.search(PAGES[name].title, "section", name=name)
@@ -55,13 +55,13 @@ def _aim(row: Row, value: Any) -> str:
 
 def _set(guide: Guide, row: Row, now: Any, value: Any) -> Steps:
     if guide.at("pick", key=row.key):
-        yield from guide.tap("select it", "picked", value=value)
+        yield from guide.tap(f"change the {row.name.lower()}", "picked", value=value)
     if guide.at("rename", key=row.key):
         yield from guide.fill("text", value, "name", now)
         yield from guide.tap("keep the new name", "renamed")
-    yield from visit(guide, "section", PAGE_OF[row.key])
+    yield from visit(guide, "section", PAGE_OF[row.key], f"find the {quoted(row.label)} setting")
     if row.kind == "slider":
-        steps = guide.slide("set it to that level", "slide", value, key=row.key)
+        steps = guide.slide("raise it" if value > now else "lower it", "slide", value, key=row.key)
     elif row.kind == "switch":
         steps = guide.tap(f"turn it {_worded(row, value)}", "toggle", key=row.key)
     else:
@@ -72,7 +72,7 @@ def _set(guide: Guide, row: Row, now: Any, value: Any) -> Steps:
 
 
 def _list(guide: Guide, radio: str) -> Steps:
-    yield from visit(guide, "section", radio)
+    yield from visit(guide, "section", radio, f"see the {'networks' if radio == 'wifi' else 'devices'}")
     if not guide.state["apps"]["settings"][radio]:
         yield from guide.tap("turn it on and see what is nearby", "toggle", key=radio)
 
@@ -83,7 +83,7 @@ def _networks(guide: Guide, start: Json, have: Json, want: Json) -> Iterator[Cho
         if saved and not goal:
             wrong = "" if first else f"the phone has joined {quoted(name)} by mistake"
             yield Chore(
-                f"forget {quoted(name)}", _confirmed(guide, "wifi", name, "forget", "forget that network"), wrong
+                f"forget {quoted(name)}", _confirmed(guide, "wifi", name, "forget", "remove the saved network"), wrong
             )
         elif goal and not saved and first:
             yield Chore("", None, f"the network {quoted(name)} was forgotten, and I don't have its password")
@@ -100,7 +100,9 @@ def _connect(guide: Guide, data: Json, name: str) -> Steps:
         yield from reader.fill("password", password, "password")
         yield from guide.tap("join the network", "join")
     yield from _list(guide, "wifi")
-    yield from guide.tap("enter its password" if needs_password(data, name) else "connect to it", "connect", name=name)
+    yield from guide.tap(
+        "enter the password" if needs_password(data, name) else "join the network", "connect", name=name
+    )
 
 
 def _devices(guide: Guide, start: Json, have: Json, want: Json) -> Iterator[Chore]:
@@ -109,11 +111,13 @@ def _devices(guide: Guide, start: Json, have: Json, want: Json) -> Iterator[Chor
         if paired != goal:
             verb = "pair" if goal else "unpair"
             wrong = "" if paired == first else f"{quoted(name)} was {'paired' if paired else 'unpaired'} by mistake"
-            yield Chore(f"{verb} {quoted(name)}", _confirmed(guide, "bluetooth", name, "pair", f"{verb} it"), wrong)
+            yield Chore(
+                f"{verb} {quoted(name)}", _confirmed(guide, "bluetooth", name, "pair", f"{verb} the device"), wrong
+            )
 
 
 def _confirmed(guide: Guide, radio: str, name: str, action: str, aim: str) -> Steps:
     if not guide.at(f"ask_{action}", name=name):
         yield from _list(guide, radio)
         yield from guide.tap(aim, f"ask_{action}", name=name)
-    yield from guide.tap("confirm", action)
+    yield from guide.tap("confirm the change", action)

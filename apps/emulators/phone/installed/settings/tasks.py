@@ -110,7 +110,7 @@ def join_network_from_note(dice: Random, apps: Json) -> Draft:
         f'Join the Wi-Fi network "{name}". I wrote its password in the note "Wi-Fi details".',
     ]
     finding = f'the note says that the password of "{name}" is "{password}"'
-    return Draft(wordings, _joined(name), look("notes", "note", finding, key=key))
+    return Draft(wordings, _joined(name), look('read the note "Wi-Fi details"', "notes", "note", finding, key=key))
 
 
 @templates
@@ -151,7 +151,9 @@ def ask_about_phone(dice: Random, apps: Json) -> Draft:
         f"Find the {name} in Settings and reply with nothing else.",
     ]
     return Draft(
-        wordings, [answer_text(value)], look("settings", "section", f"the {name} is {value}", row.label, name="about")
+        wordings,
+        [answer_text(value)],
+        look(f"find the {name}", "settings", "section", f"the {name} is {value}", row.label, name="about"),
     )
 
 
@@ -164,4 +166,8 @@ def ask_storage(dice: Random, apps: Json) -> Draft:
         f'Check the phone\'s storage and tell me the size of "{kind}" in GB, as a single number.',
     ]
     finding = f'the row "{kind}" shows {size} GB'
-    return Draft(wordings, [answer_number(size)], look("settings", "section", finding, kind, name="storage"))
+    return Draft(
+        wordings,
+        [answer_number(size)],
+        look(f'see how much storage "{kind}" takes', "settings", "section", finding, kind, name="storage"),
+    )

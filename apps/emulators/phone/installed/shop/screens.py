@@ -46,7 +46,8 @@ def search(session: Session) -> Json:
 @routes.page(form=lambda session, key: {"color": PRODUCTS[key].colors[0], "quantity": 1})
 def product(session: Session, key: str) -> Json:
     form = session.form
-    seen = f"the page of the {PRODUCTS[key].name} is open, with {form['color']} and a quantity of {form['quantity']}"
+    chosen = f"{form['color'].lower()} and a quantity of {form['quantity']}"
+    seen = f"the page of the {PRODUCTS[key].name} is open, set to {chosen}"
     return _page(seen, key=key, product=PRODUCTS[key], offer=session.data["products"][key])
 
 

@@ -60,7 +60,7 @@ def _product(guide: Guide, key: str) -> Steps:
     if guide.at("search"):
         yield from guide.search(product.name, "product", key=key)
     if guide.offers("product", key=key) and (not guide.at("home") or guide.in_view("product", key=key)):
-        yield from guide.tap("open its page", "product", key=key)
+        yield from guide.tap("open the product page", "product", key=key)
     if guide.at("browse"):
         yield from guide.tap(f"look for the {product.name} there", "category", name=product.category)
     if guide.offers("search"):
@@ -73,18 +73,18 @@ def _category(guide: Guide, name: str, sort: str) -> Steps:
     if guide.at("category", name=name, sort=sort):
         return
     if guide.at("sorting") and guide.stack[-2]["args"]["name"] == name:
-        yield from guide.tap("bring the one I need to the top", "sort_by", sort=sort)
+        yield from guide.tap("bring the product I need to the top", "sort_by", sort=sort)
     if guide.at("category", name=name):
         yield from guide.tap("change the order of the products", "sorting")
     if not guide.offers("category", name=name):
         yield from guide.tab("browse", "see the categories")
-    yield from guide.tap("see the products in that category", "category", name=name)
+    yield from guide.tap(f"see the {name.lower()} products", "category", name=name)
 
 
 def _wish(guide: Guide, key: str, add: bool) -> Steps:
     if not guide.offers("wish", key=key):
         yield from _product(guide, key) if add else guide.tab("wishlist", "see what is saved")
-    yield from guide.tap("save it for later" if add else f"drop the {PRODUCTS[key].name}", "wish", key=key)
+    yield from guide.tap("save the product for later" if add else f"drop the {PRODUCTS[key].name}", "wish", key=key)
 
 
 def _cart(guide: Guide, first: Json, items: Json, goal: Json) -> Iterator[Chore]:
@@ -101,18 +101,20 @@ def _cart(guide: Guide, first: Json, items: Json, goal: Json) -> Iterator[Chore]
         else:
             wrong = f"the cart holds too {'many' if count > needed else 'few'} of the {name}"
         if not needed:
-            aim = f"take the {name} out of the cart"
+            aim = f"take the {name if wrong else PRODUCTS[key].name} out of the cart"
+        elif count:
+            aim = f"change the quantity of the {PRODUCTS[key].name} to {needed}"
         else:
-            aim = f"{'have' if count else 'put'} {f'{needed} of ' if count or needed > 1 else ''}the {name} in the cart"
+            aim = f"put {f'{needed} of ' if needed > 1 else ''}the {name} in the cart"
         yield Chore(aim, _set_line(guide, line, count, needed), wrong)
 
 
 def _set_line(guide: Guide, line: str, count: int, needed: int) -> Steps:
     key, color = parts_of(line)
     if count > needed or (count and not guide.at("product", key=key)):
-        yield from guide.tab("cart", "change what is in it")
+        yield from guide.tab("cart", "change what is in the cart")
         if not needed:
-            yield from guide.tap("take it out", "remove_line", line=line)
+            yield from guide.tap("remove the product", "remove_line", line=line)
         by = 1 if needed > count else -1
         yield from guide.tap(f"bring the quantity from {count} towards {needed}", "step_line", line=line, by=by)
     yield from _product(guide, key)
@@ -122,7 +124,7 @@ def _set_line(guide: Guide, line: str, count: int, needed: int) -> Steps:
     if missing < 0 and not guide.careless:
         steps = guide.tap(f"lower the quantity to {needed - count}", "step_quantity", by=-1)
         yield from (replace(step, wrong="the quantity is too high") for step in steps)
-    yield from guide.tap("put that in the cart", "add_to_cart")
+    yield from guide.tap("put the product in the cart", "add_to_cart")
 
 
 def _check_out(guide: Guide, data: Json, wanted: Json) -> Steps:
@@ -141,21 +143,19 @@ def _check_out(guide: Guide, data: Json, wanted: Json) -> Steps:
 def _from_account(guide: Guide, route: str) -> Steps:
     if not guide.at(route):
         yield from guide.tab("account", f"get to my {route}")
-        yield from guide.tap("see them all", route)
+        yield from guide.tap(f"see all my {route}", route)
 
 
 def _order(guide: Guide, key: str) -> Steps:
     if not guide.at("order", key=key):
         yield from _from_account(guide, "orders")
-        yield from guide.tap(
-            f"open the order of the {_first_product(guide.state['apps']['shop'], key)}", "order", key=key
-        )
+        yield from guide.tap("see its details", "order", key=key)
 
 
 def _cancel(guide: Guide, key: str) -> Steps:
     if not guide.at("ask_cancel", key=key):
         yield from _order(guide, key)
-        yield from guide.tap("call it off", "ask_cancel")
+        yield from guide.tap("call the order off", "ask_cancel")
     yield from guide.tap("confirm the cancellation", "cancel")
 
 
@@ -184,19 +184,19 @@ def _addresses(guide: Guide, start: Json, have: Json, want: Json) -> Iterator[Ch
 def _write_address(guide: Guide, old: str, first: Json, goal: Json) -> Steps:
     if not guide.at("address", old=old):
         yield from _from_account(guide, "addresses")
-        yield from guide.tap("correct it" if old else "enter the address", "address", old=old)
+        yield from guide.tap(f"correct {quoted(old)}" if old else "enter the address", "address", old=old)
     for name in ("label", "street", "city"):
         yield from guide.fill(name, goal[name], name, first.get(name, ""))
-    yield from guide.tap("store it", "save_address")
+    yield from guide.tap("store the address", "save_address")
 
 
 def _make_default(guide: Guide, label: str) -> Steps:
     yield from _from_account(guide, "addresses")
-    yield from guide.tap("have orders go there", "make_default", label=label)
+    yield from guide.tap(f"make {quoted(label)} the default", "make_default", label=label)
 
 
 def _remove_address(guide: Guide, label: str) -> Steps:
     if not guide.at("ask_remove", label=label):
         yield from _from_account(guide, "addresses")
-        yield from guide.tap("delete that address", "ask_remove", label=label)
-    yield from guide.tap("confirm", "remove_address")
+        yield from guide.tap(f"delete {quoted(label)}", "ask_remove", label=label)
+    yield from guide.tap("confirm the removal", "remove_address")

@@ -120,7 +120,13 @@ def wish_for_cheapest(dice: Random, apps: Json) -> Draft:
     ]
     name = PRODUCTS[key].name
     where = look(
-        "shop", "category", f"the {name} has the lowest price", "first product", name=category, sort="Lowest price"
+        f"find the cheapest product in {category}",
+        "shop",
+        "category",
+        f"the {name} has the lowest price",
+        "first product",
+        name=category,
+        sort="Lowest price",
     )
     return Draft(wordings, [equals(f"The {name} is on the wishlist", ("shop", "wishlist", key), True)], where)
 
@@ -173,7 +179,7 @@ def cart_from_note(dice: Random, apps: Json) -> Draft:
         'My note "To buy" names a product, a color and a quantity. Put exactly that in the Larkmart cart.',
     ]
     finding = f"the note asks for {count} of the {_named(line)}"
-    return Draft(wordings, [_in_cart(line, count)], look("notes", "note", finding, key=key))
+    return Draft(wordings, [_in_cart(line, count)], look('read the note "To buy"', "notes", "note", finding, key=key))
 
 
 @templates
@@ -181,12 +187,21 @@ def note_tracking_code(dice: Random, apps: Json) -> Draft:
     key, order, name = _old_order(dice, apps["shop"], "Shipped", "Delivered")
     code, title = order["tracking"], dice.choice(("Parcel", "Tracking", "Delivery code"))
     wordings = [
-        f'Find the tracking code of my Larkmart order of the {name}, and save it as the only text of a new note "{title}".',
+        f'Save the tracking code of my Larkmart order of the {name} as the only text of a new note "{title}".',
         f'Create a note titled "{title}" that holds just the tracking code of the {name} I ordered from Larkmart.',
     ]
     check = new_note(f'A new note "{title}" says "{code}"', title=title, body=code)
     return Draft(
-        wordings, [check], look("shop", "order", f"the order's tracking code is {code}", "Tracking code", key=key)
+        wordings,
+        [check],
+        look(
+            f"find the tracking code of the {name}",
+            "shop",
+            "order",
+            f"the order's tracking code is {code}",
+            "Tracking code",
+            key=key,
+        ),
     )
 
 
@@ -199,7 +214,9 @@ def ask_price(dice: Random, apps: Json) -> Draft:
         f"Look up the current price of the {name} in Larkmart. Reply with the amount only.",
     ]
     return Draft(
-        wordings, [answer_number(price[1:])], look("shop", "product", f"its price is {price}", "price", key=key)
+        wordings,
+        [answer_number(price[1:])],
+        look(f"find the price of the {name}", "shop", "product", f"its price is {price}", "price", key=key),
     )
 
 
@@ -211,7 +228,13 @@ def ask_order_total(dice: Random, apps: Json) -> Draft:
         f"What was the total of my Larkmart order that included the {name}? Answer in dollars, such as 12.50.",
         f"How much did I pay in all for the Larkmart order with the {name}? Reply with the amount only.",
     ]
-    return Draft(wordings, [answer_number(total[1:])], look("shop", "order", f"its total is {total}", "Total", key=key))
+    return Draft(
+        wordings,
+        [answer_number(total[1:])],
+        look(
+            f"find the total of the order with the {name}", "shop", "order", f"its total is {total}", "Total", key=key
+        ),
+    )
 
 
 @templates
@@ -222,5 +245,13 @@ def ask_top_rated(dice: Random, apps: Json) -> Draft:
         f"Which product in Larkmart's {category} category has the highest rating? Answer with its name only.",
         f"Find the best-rated product under {category} in Larkmart, and reply with just its full name.",
     ]
-    where = look("shop", "category", f"the {name} comes first", "first product", name=category, sort="Top rated")
+    where = look(
+        f"find the best-rated product in {category}",
+        "shop",
+        "category",
+        f"the {name} comes first",
+        "first product",
+        name=category,
+        sort="Top rated",
+    )
     return Draft(wordings, [answer_text(name)], where)
