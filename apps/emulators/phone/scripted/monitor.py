@@ -90,13 +90,13 @@ def _is_deciding(guide: Guide) -> bool:
 
 
 def _fault_of_retreat(then: Guide, now: Guide) -> str:
-    """Closing the very dialog or draft in which all that is left gets done."""
+    """Closing the very dialog or draft in which the next part of the task gets done."""
     was, session = system.front(then.state), system.front(now.state)
     if not (was and session and _is_deciding(then)) or len(session.stack) >= len(was.stack):
         return ""
-    left = jobs(then)
-    if left and all((step := next_step(then, job)) and not step.retreat for job in left):
-        return f"and so closed what it needed in order to {left[0].chore.aim}"
+    for job in jobs(then)[:1]:
+        if (step := next_step(then, job)) and not step.retreat:
+            return f"and so closed what it needed in order to {job.chore.aim}"
     return ""
 
 

@@ -86,7 +86,8 @@ class Product(NamedTuple):
 
 
 def _products() -> dict[str, Product]:
-    made, palette = {}, list(SHADES)
+    made: dict[str, Product] = {}
+    palette = list(SHADES)
     for category, listings in LISTINGS.items():
         for name, icon, dollars, blurb in listings:
             colors = tuple(palette[(3 * len(made) + 2 * step) % len(palette)] for step in range(3))
