@@ -1,5 +1,7 @@
 """What all API routes share: the project gate and the shape of errors."""
 
+from collections.abc import Iterable
+from functools import cache
 from typing import Any, cast
 
 from django.db.models import QuerySet
@@ -22,6 +24,16 @@ def exception_handler(error: Exception, context: dict[str, Any]) -> Response | N
     if isinstance(error, RecursionError):
         error = InputError("The request is nested too deeply.")
     return views.exception_handler(ParseError(str(error)) if isinstance(error, InputError) else error, context)
+
+
+@cache
+def _instance(serializer: Any) -> serializers.BaseSerializer:
+    return serializer()
+
+
+def shown(serializer: Any, rows: Iterable[Any]) -> list[Any]:
+    """For serializers with no context. Making one costs several times as much as using it, so each is made once."""
+    return [_instance(serializer).to_representation(row) for row in rows]
 
 
 def id_field(**options: Any) -> serializers.IntegerField:

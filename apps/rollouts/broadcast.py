@@ -5,6 +5,7 @@ import logging
 import os
 import threading
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 
@@ -12,10 +13,14 @@ import orjson
 import redis
 from channels.layers import get_channel_layer
 
+from apps.core.api import shown
 from apps.core.messages import redis_client
+from apps.rollouts.models import Episode
 from apps.rollouts.selectors import episode_rows
 from apps.rollouts.serializers import EpisodeSerializer
-from apps.trajectories.serializers import steps_shown
+from apps.trajectories.models import Step
+from apps.trajectories.selectors import steps_of
+from apps.trajectories.serializers import StepSerializer
 
 log = logging.getLogger(__name__)
 PATIENCE_SECONDS = 2
@@ -42,11 +47,14 @@ async def _send(events: dict[str, dict[str, object]]) -> None:
         await get_channel_layer().group_send(group, {"type": "changed", **event})
 
 
-def announce(episode_id: int, since: int | None = None) -> None:
-    """Send the episode as it stands, with its steps from `since` on. This waits for Redis, never for a watcher."""
+def announce_stored(episode_id: int, since: int | None = None) -> None:
     episode = episode_rows().get(pk=episode_id)
-    card, trajectory = EpisodeSerializer(episode).data, episode.trajectory
-    steps = steps_shown(trajectory, episode.project, since) if trajectory and since is not None else []
+    announce(episode, steps_of(episode.trajectory, since) if episode.trajectory and since is not None else [])
+
+
+def announce(episode: Episode, changed: Iterable[Step]) -> None:
+    """Send the episode with the latest of its steps. This waits for Redis, never for a watcher."""
+    (card,), steps, trajectory = shown(EpisodeSerializer, [episode]), shown(StepSerializer, changed), episode.trajectory
     count = trajectory.step_count if trajectory else 0
     events = {
         episode_group(episode.pk): {
@@ -60,7 +68,7 @@ def announce(episode_id: int, since: int | None = None) -> None:
     try:
         asyncio.run_coroutine_threadsafe(_send(events), _event_loop(os.getpid())).result(PATIENCE_SECONDS)
     except (redis.RedisError, TimeoutError) as error:
-        log.warning("Watchers of episode %s will catch up later: %r", episode_id, error)
+        log.warning("Watchers of episode %s will catch up later: %r", episode.pk, error)
 
 
 def _bell(episode_id: int) -> str:

@@ -10,7 +10,7 @@ from django.db.models.functions import Now
 from apps.core.database import lock_content
 from apps.core.text import fingerprint
 from apps.jobs.leases import Interrupted, Lease
-from apps.rollouts.broadcast import announce
+from apps.rollouts.broadcast import announce_stored
 from apps.rollouts.loop import Ending
 from apps.rollouts.models import Episode, Mode
 from apps.trajectories.models import Step, Trajectory
@@ -28,7 +28,7 @@ def _end(episode: Episode, note: str, trajectory: dict[str, Any]) -> Trajectory 
     if kept and kept.step_count <= (kept.forked_at or 0):
         kept.delete()
         kept = None
-    transaction.on_commit(partial(announce, episode.pk, kept.step_count - 1 if kept else None))
+    transaction.on_commit(partial(announce_stored, episode.pk, kept.step_count - 1 if kept else None))
     return kept
 
 

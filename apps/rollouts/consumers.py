@@ -17,13 +17,15 @@ from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.db import DatabaseError
 
+from apps.core.api import shown
 from apps.core.filtering import number_in
 from apps.core.models import Project
 from apps.core.sockets import socket_project, socket_request
 from apps.rollouts.broadcast import episode_group, wall_group
 from apps.rollouts.selectors import episode_rows, wall_episodes
 from apps.rollouts.serializers import EpisodeSerializer
-from apps.trajectories.serializers import steps_shown
+from apps.trajectories.selectors import steps_of
+from apps.trajectories.serializers import StepSerializer
 
 BACKLOG = 200
 REFRESH_SECONDS = 10
@@ -122,7 +124,7 @@ class WallWatcher(Watcher):
 
     def present(self, project: Project) -> dict[str, Any]:
         episodes = wall_episodes(project, self.job_id)
-        return {"episodes": EpisodeSerializer(episodes, many=True).data, "is_whole": True}
+        return {"episodes": shown(EpisodeSerializer, episodes), "is_whole": True}
 
 
 class EpisodeWatcher(Watcher):
@@ -138,9 +140,9 @@ class EpisodeWatcher(Watcher):
         episode = episode_rows().get(pk=self.route["episode_id"])
         # The last step is sent again, since the next one or the ending may have changed whether it had an effect.
         since = max(self.count - 1, 0) if episode.trajectory_id == self.trajectory_id else 0
-        steps = steps_shown(episode.trajectory, project, since) if episode.trajectory else []
+        steps = shown(StepSerializer, steps_of(episode.trajectory, since)) if episode.trajectory else []
         self.trajectory_id, self.count = episode.trajectory_id, since + len(steps)
-        return {"episode": EpisodeSerializer(episode).data, "steps": steps}
+        return {"episode": shown(EpisodeSerializer, [episode])[0], "steps": steps}
 
     def follows(self, event: Event) -> bool:
         if event["trajectory"] != self.trajectory_id or event["first"] > self.count:

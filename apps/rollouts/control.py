@@ -11,7 +11,7 @@ from apps.core.errors import InputError
 from apps.core.models import Role, User
 from apps.core.text import storable
 from apps.emulators.actions import Action
-from apps.rollouts.broadcast import announce, ring
+from apps.rollouts.broadcast import announce_stored, ring
 from apps.rollouts.models import Episode, Mode
 from apps.trajectories.effects import ENDINGS
 
@@ -29,12 +29,12 @@ def _changing(episode_id: int) -> Iterator[Episode]:
         episode.version += 1
         episode.save()
     ring(episode_id)
-    announce(episode_id)
+    announce_stored(episode_id)
 
 
 def episode_order(episode_id: int, user: User, role: Role, order: str) -> None:
     with _changing(episode_id) as episode:
-        holder, options = episode.controller, episode.job.options
+        holder, cast = episode.controller, episode.cast
         if holder and holder != user and role < Role.MANAGER:
             raise InputError(f"{holder.username} has taken over. Only they or a manager can change that.")
         if order == "stop":
@@ -42,7 +42,7 @@ def episode_order(episode_id: int, user: User, role: Role, order: str) -> None:
         elif order == "take_over":
             episode.mode, episode.controller, episode.steps_allowed = Mode.MANUAL, user, 0
             episode.wants_expert = False
-        elif not options["expert"] and (order == "expert" or not options["learner"]):
+        elif not cast["expert"] and (order == "expert" or not cast["learner"]):
             raise InputError(f"This rollout was started with no {'expert' if order == 'expert' else 'policy'}.")
         else:
             is_held = order in ("pause", "step") or (order == "expert" and episode.mode == Mode.PAUSED)

@@ -60,7 +60,7 @@ class Rollout(AsksModels, JobKind):
         with device_leased(options.device, lease) as device:
             switch = switch_for(options, lease, device, seed)
             opened = episode_open(lease, options, task, device, seed)
-            announce(opened.episode.pk, 0)
+            announce(opened.episode, opened.steps)
             ending = Loop(device, switch, Recorder(lease, opened), opened.situation).run()
         episode_finish(lease, opened.episode.pk, opened.steps, ending)
 

@@ -24,6 +24,8 @@ class Episode(models.Model):
     task = models.ForeignKey(Task, models.RESTRICT)
     trajectory = models.ForeignKey(Trajectory, models.SET_NULL, null=True, related_name="episodes")
     start = models.JSONField(null=True, help_text="How its first state differs from the task's; None with no state.")
+    cast = models.JSONField(help_text="The `strategy`, and the names of the `learner` and `expert`.")
+    last = models.JSONField(null=True, help_text="The latest step's `author`, `thought`, `description` and `takeover`.")
     holder = models.TextField(help_text="The lease that may add steps.")
     is_repeat = models.BooleanField(default=False, help_text="It gave a trajectory that was already stored.")
     note = models.TextField(default="", help_text="Why it ended early, or why a person's action was declined.")

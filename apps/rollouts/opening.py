@@ -7,7 +7,6 @@ from django.db import transaction
 from django.db.models import F
 from django.utils.text import slugify
 
-from apps.core.models import Screenshot
 from apps.core.screenshots import original_read, screenshot_store
 from apps.core.text import fingerprint
 from apps.emulators.actions import Action
@@ -19,6 +18,7 @@ from apps.rollouts.closing import episodes_break_off
 from apps.rollouts.models import Episode, Mode
 from apps.rollouts.moves import Past, Situation
 from apps.rollouts.options import RolloutOptions
+from apps.rollouts.selectors import episode_rows
 from apps.tasks.models import Task, TaskSetup
 from apps.trajectories.forking import steps_inherit
 from apps.trajectories.intake import summary_of
@@ -29,9 +29,7 @@ from apps.trajectories.turns import history_entry
 @dataclass
 class Opened:
     episode: Episode
-    trajectory: Trajectory
     steps: list[Step]
-    picture: Screenshot
     situation: Situation
 
 
@@ -53,6 +51,7 @@ def episode_open(lease: Lease, options: RolloutOptions, task: Task, device: Devi
     device.reset(Setup(stored.state, stored.goal) if stored else None)
     state = device.snapshot()
     episode = Episode(project=lease.job.project, job=lease.job, item=lease.item, task=task)
+    episode.cast = {name: getattr(options, name) for name in ("strategy", "learner", "expert")}
     episode.start = None if state is None else list(changes(base, state))
     episode, source, count = _continued(episode, options)
     steps = list(source.steps.filter(index__lt=count).select_related("screenshot").order_by("index")) if source else []
@@ -69,10 +68,11 @@ def episode_open(lease: Lease, options: RolloutOptions, task: Task, device: Devi
         fields = {"is_running": True, "is_error": False, "ending": "", "final_screenshot": picture}
         Trajectory.objects.filter(pk=trajectory.pk).update(**summary_of(steps), **fields, cover=picture.sha256)
         _take_hold(episode, trajectory, lease, options)
+    episode = episode_rows().get(pk=episode.pk)
     situation = Situation(trajectory.goal, screen, [past_of(step) for step in steps], earlier_state=earlier_state)
     if steps and (last := steps[-1].screenshot):
         situation.earlier_image = original_read(last.sha256, last.extension)
-    return Opened(episode, trajectory, steps, picture, situation)
+    return Opened(episode, steps, situation)
 
 
 def _continued(fresh: Episode, options: RolloutOptions) -> tuple[Episode, Trajectory | None, int]:

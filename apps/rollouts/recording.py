@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import F
 from django.db.models.functions import Greatest
 
+from apps.core.pixels import Size
 from apps.core.screenshots import screenshot_store
 from apps.emulators.actions import Action
 from apps.emulators.device import Observation
@@ -21,15 +22,18 @@ from apps.rollouts.switching import CALLED
 from apps.trajectories.effects import always_counts
 from apps.trajectories.intake import summary_of
 from apps.trajectories.models import Step, Trajectory
+from apps.trajectories.turns import described
 
 ORDERS = [each.name for each in fields(Orders)]
 TYPICAL_STEPS = 12
+BRIEF = 400
 
 
 class Recorder:
     def __init__(self, lease: Lease, opened: Opened) -> None:
-        self.lease, self.episode, self.trajectory, self.steps = lease, opened.episode, opened.trajectory, opened.steps
-        self.picture = opened.picture
+        self.lease, self.episode, self.steps = lease, opened.episode, opened.steps
+        assert self.episode.trajectory and self.episode.trajectory.final_screenshot
+        self.trajectory, self.picture = self.episode.trajectory, self.episode.trajectory.final_screenshot
         self.held = Episode.objects.filter(pk=self.episode.pk, holder=lease.item.holder)
 
     def orders(self, wait: float) -> Orders:
@@ -43,28 +47,34 @@ class Recorder:
     def _update(self, **values: Any) -> None:
         if not self.held.update(version=F("version") + 1, **values):
             raise Interrupted
+        self.episode.refresh_from_db(fields=[*ORDERS, "controller", "note", "last"])
 
     def decline(self, reason: str) -> None:
         self._update(pending=None, note=reason)
-        announce(self.episode.pk)
+        announce(self.episode, [])
 
     def record(self, turn: Turn, before: Observation, outcome: Outcome) -> Past:
-        after = outcome.screen and screenshot_store(self.episode.project, outcome.screen.image)
+        after = screenshot_store(self.episode.project, outcome.screen.image) if outcome.screen else None
         step, action = self._step(turn, before, outcome), turn.proposal.action
-        differs = not after or after.content != self.picture.content if outcome.differs is None else outcome.differs
-        step.had_effect = differs or always_counts(action, None)
-        idle = self.steps[-1] if self.steps and not self.steps[-1].had_effect else None
+        looks_different = after is None or after.content != self.picture.content
+        step.had_effect = (looks_different if outcome.differs is None else outcome.differs) or always_counts(
+            action, None
+        )
+        idle = [each for each in self.steps[-1:] if each.action and not each.had_effect]
+        focusing = [each for each in idle if always_counts(Action.from_json(each.action), action)]
+        self.steps.append(step)
+        self.picture = after or self.picture
+        summary = summary_of(self.steps) | {"final_screenshot": after, "cover": self.picture.sha256}
+        for name, value in summary.items():
+            setattr(self.trajectory, name, value)
         with transaction.atomic():
-            self._update(note="", **_carried_out(turn))
+            self._update(note="", last=_brief(step, before.size), **_carried_out(turn))
             step.save()
-            since = step.index
-            if idle and idle.action and always_counts(Action.from_json(idle.action), action):
-                since -= Step.objects.filter(pk=idle.pk).update(had_effect=True)
-            self.steps.append(step)
-            self.picture = after or self.picture
-            summary = summary_of(self.steps) | {"final_screenshot": after, "cover": self.picture.sha256}
+            for each in focusing:
+                each.had_effect = True
+                each.save(update_fields=["had_effect"])
             Trajectory.objects.filter(pk=self.trajectory.pk).update(**summary)
-        announce(self.episode.pk, since)
+        announce(self.episode, [*focusing, step])
         return past_of(step)
 
     def _step(self, turn: Turn, before: Observation, outcome: Outcome) -> Step:
@@ -78,11 +88,17 @@ class Recorder:
             user_id=turn.user_id,
             action=said.action and said.action.as_json(),
             elements=before.elements,
-            target=target,
+            target=target and list(target),
             monitor=turn.finding and asdict(turn.finding),
             changes=outcome.changes,
             **{name: getattr(said, name) for name in texts},
         )
+
+
+def _brief(step: Step, size: Size) -> dict[str, Any]:
+    takeover = step.monitor["reason"][:BRIEF] if step.monitor and step.monitor["intervened"] else None
+    did = described(step.action, step.target, size) if step.action else f"Invalid: {step.problem}."
+    return {"author": step.author, "thought": step.thought[:BRIEF], "description": did[:BRIEF], "takeover": takeover}
 
 
 def _carried_out(turn: Turn) -> dict[str, Any]:

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from django.db.models import Count, Exists, F, JSONField, OuterRef, Q, QuerySet, Subquery, Sum
-from django.db.models.functions import Coalesce, JSONObject
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Sum
+from django.db.models.functions import Coalesce
 
 from apps.core.filtering import filtered
 from apps.core.models import Project
@@ -34,11 +34,8 @@ def runnable_tasks(project: Project, options: RolloutOptions) -> QuerySet[Task]:
 
 
 def episode_rows() -> QuerySet[Episode]:
-    latest = Step.objects.filter(trajectory=OuterRef("trajectory_id")).order_by("-index")
-    brief = JSONObject(**{name: name for name in ("author", "thought", "action", "target", "monitor")})
-    rows = Episode.objects.select_related("project", "task", "controller", "trajectory__final_screenshot")
-    rows = rows.annotate(last=Subquery(latest.values(brief=brief)[:1], JSONField()), options=F("job__options"))
-    return rows.defer("start", "task__details")
+    related = ("project", "task", "controller", "trajectory__project", "trajectory__final_screenshot")
+    return Episode.objects.select_related(*related).defer("start", "task__details")
 
 
 def wall_episodes(project: Project, job_id: int | None = None) -> list[Episode]:

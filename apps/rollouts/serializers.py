@@ -9,7 +9,6 @@ from apps.rollouts.options import MAX_STEPS, STRATEGIES, RolloutOptions
 from apps.rollouts.selectors import ONLY
 from apps.tasks.identity import MAX_INSTRUCTION
 from apps.trajectories.serializers import MAX_TEXT, ActionSerializer, RunSerializer, TaskBriefSerializer, image_shown
-from apps.trajectories.turns import described
 
 MAX_CONCURRENCY = 64
 MAX_NAMED = 1000
@@ -90,9 +89,7 @@ class EpisodeSerializer(serializers.ModelSerializer):
     task = TaskBriefSerializer()
     trajectory = RunSerializer(allow_null=True, help_text="None if the episode ended before its first step.")
     controller = serializers.CharField(source="controller.username", default=None, allow_null=True)
-    cast = serializers.SerializerMethodField()
     screen = serializers.SerializerMethodField(help_text="As it is now.")
-    last = serializers.SerializerMethodField(help_text="The latest step, in brief.")
     is_acting = serializers.SerializerMethodField(help_text="A person's action waits to be carried out.")
 
     class Meta:
@@ -100,22 +97,9 @@ class EpisodeSerializer(serializers.ModelSerializer):
         fields = ["id", "url", "version", "job", "task", "trajectory", "cast", "screen", "last", "note", "is_repeat"]
         fields += ["mode", "controller", "steps_allowed", "wants_expert", "wants_stop", "is_acting", "ended_at"]
 
-    @extend_schema_field(serializers.DictField(child=serializers.CharField()))
-    def get_cast(self, episode: Any) -> dict[str, str]:
-        return {name: episode.options[name] for name in ("strategy", "learner", "expert")}
-
     @extend_schema_field(serializers.DictField(allow_null=True))
     def get_screen(self, episode: Episode) -> dict[str, Any] | None:
         return image_shown(episode.project, episode.trajectory.final_screenshot if episode.trajectory else None)
-
-    @extend_schema_field(serializers.DictField(allow_null=True))
-    def get_last(self, episode: Any) -> dict[str, Any] | None:
-        if not (last := episode.last):
-            return None
-        picture, monitor = episode.trajectory.final_screenshot, last["monitor"]
-        did = described(last["action"], last["target"], picture.size if picture else (1, 1)) if last["action"] else ""
-        takeover = monitor["reason"] if monitor and monitor["intervened"] else None
-        return {"author": last["author"], "thought": last["thought"][:400], "description": did, "takeover": takeover}
 
     def get_is_acting(self, episode: Episode) -> bool:
         return episode.pending is not None

@@ -2,7 +2,7 @@ from django.db.models import F, Q, QuerySet
 from django_filters.rest_framework import BooleanFilter, CharFilter, ChoiceFilter, FilterSet, NumberFilter
 
 from apps.core.filtering import WordsFilter
-from apps.trajectories.models import Trajectory
+from apps.trajectories.models import Step, Trajectory
 
 SORTS = ["id", "name", "app", "step_count", "interventions"]
 STATES = {
@@ -36,3 +36,8 @@ class TrajectoryFilter(FilterSet):
 
 def trajectory_rows() -> QuerySet[Trajectory]:
     return Trajectory.objects.select_related("task", "project").defer("task__details").annotate(app=F("task__app"))
+
+
+def steps_of(trajectory: Trajectory, since: int = 0) -> QuerySet[Step]:
+    steps = trajectory.steps.filter(index__gte=since).select_related("screenshot", "user")
+    return steps.defer("elements").order_by("index")

@@ -3,15 +3,19 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from apps.core.api import shown
 from apps.core.models import Project, Screenshot
 from apps.core.screenshots import screenshot_url
 from apps.emulators.actions import BUTTONS, FIELDS, STATUSES
 from apps.tasks.models import Task
 from apps.trajectories.models import VERDICT_SOURCES, Step, StepRevision, Trajectory
+from apps.trajectories.selectors import steps_of
 from apps.trajectories.targets import REASONS, Selection, first_reason, step_conditions, trajectory_conditions
 from apps.trajectories.turns import described
 
 MAX_TEXT = 20_000
+STEP_REASON = first_reason(step_conditions(Selection()))
+TRAJECTORY_REASON = first_reason(trajectory_conditions(Selection()))
 
 
 def _point() -> serializers.ListField:
@@ -59,7 +63,6 @@ class StepSerializer(serializers.ModelSerializer):
     image = serializers.SerializerMethodField()
     description = serializers.SerializerMethodField()
     corrected_description = serializers.SerializerMethodField()
-    left_out = serializers.SerializerMethodField(help_text="Why a default export would pass over this step.")
 
     class Meta:
         model = Step
@@ -67,7 +70,7 @@ class StepSerializer(serializers.ModelSerializer):
 
     @extend_schema_field(serializers.DictField(allow_null=True))
     def get_image(self, step: Step) -> dict[str, Any] | None:
-        return image_shown(self.context["project"], step.screenshot)
+        return image_shown(step.trajectory.project, step.screenshot)
 
     def _describe(self, step: Step, action: Any, target: Any) -> str:
         return described(action, target, step.screenshot.size if step.screenshot else (1, 1)) if action else ""
@@ -77,6 +80,10 @@ class StepSerializer(serializers.ModelSerializer):
 
     def get_corrected_description(self, step: Step) -> str:
         return self._describe(step, step.corrected_action, step.corrected_target)
+
+
+class ReplayStepSerializer(StepSerializer):
+    left_out = serializers.SerializerMethodField(help_text="Why a default export would pass over this step.")
 
     @extend_schema_field(serializers.DictField(allow_null=True))
     def get_left_out(self, step: Any) -> dict[str, str] | None:
@@ -113,12 +120,6 @@ class TrajectorySerializer(RunSerializer):
         fields = [*RunSerializer.Meta.fields, "task"]
 
 
-def steps_shown(trajectory: Trajectory, project: Project, since: int = 0) -> Any:
-    steps = trajectory.steps.filter(index__gte=since).select_related("screenshot", "user").defer("elements")
-    steps = steps.annotate(reason=first_reason(step_conditions(Selection()))).order_by("index")
-    return StepSerializer(steps, many=True, context={"project": project}).data
-
-
 class ReplaySerializer(TrajectorySerializer):
     steps = serializers.SerializerMethodField()
     final_image = serializers.SerializerMethodField(help_text="The screen after the last step.")
@@ -128,9 +129,9 @@ class ReplaySerializer(TrajectorySerializer):
     class Meta(TrajectorySerializer.Meta):
         fields = [*TrajectorySerializer.Meta.fields, "left_out", "forks", "final_image", "steps"]
 
-    @extend_schema_field(StepSerializer(many=True))
+    @extend_schema_field(ReplayStepSerializer(many=True))
     def get_steps(self, trajectory: Trajectory) -> Any:
-        return steps_shown(trajectory, trajectory.project)
+        return shown(ReplayStepSerializer, steps_of(trajectory).annotate(reason=STEP_REASON))
 
     @extend_schema_field(serializers.DictField(allow_null=True))
     def get_final_image(self, trajectory: Trajectory) -> dict[str, Any] | None:
@@ -138,5 +139,4 @@ class ReplaySerializer(TrajectorySerializer):
 
     @extend_schema_field(serializers.DictField(allow_null=True))
     def get_left_out(self, trajectory: Trajectory) -> dict[str, str] | None:
-        reason = first_reason(trajectory_conditions(Selection()))
-        return _explained(Trajectory.objects.values_list(reason, flat=True).get(pk=trajectory.pk))
+        return _explained(Trajectory.objects.values_list(TRAJECTORY_REASON, flat=True).get(pk=trajectory.pk))

@@ -23,8 +23,8 @@ def routes(patterns=None, prefix=""):
 def rows_of(project):
     trajectory = project.trajectories.get()
     ids = {"tasks": trajectory.task_id, "trajectories": trajectory.pk, "steps": trajectory.steps.first().pk}
-    job = project.jobs.create(kind="rollout", status="done", options={"strategy": "human", "learner": "", "expert": ""})
-    ids["live"] = ids["episodes"] = job.episodes.create(project=project, task=trajectory.task, mode="ended").pk
+    job = project.jobs.create(kind="rollout", status="done")
+    ids["live"] = ids["episodes"] = job.episodes.create(project=project, task=trajectory.task, mode="ended", cast={}).pk
     return ids | {"jobs": project.jobs.earliest("id").pk, "datasets": 1, "screenshots": trajectory.cover}
 
 

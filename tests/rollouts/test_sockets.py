@@ -93,7 +93,7 @@ def test_a_late_watcher_gets_every_step_and_the_wall_only_its_job(task, paused, 
 
 
 def test_a_lost_message_leaves_no_gap(project, task, paused, watch):
-    from apps.rollouts.broadcast import announce
+    from apps.rollouts.broadcast import announce_stored
 
     live = paused()
     live.order("step")
@@ -104,7 +104,7 @@ def test_a_lost_message_leaves_no_gap(project, task, paused, watch):
     for index in (1, 2):
         Step.objects.create(trajectory=trajectory, index=index, screenshot=first.screenshot, author="weak")
     project.trajectories.update(step_count=3)
-    announce(live.id, since=2)
+    announce_stored(live.id, since=2)
     sent = next(each["steps"] for each in messages(watcher) if each["episode"]["trajectory"]["step_count"] == 3)
     assert [step["index"] for step in sent][-2:] == [1, 2]
 
