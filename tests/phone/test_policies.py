@@ -8,6 +8,7 @@ from apps.emulators.phone import Phone, expert_move, learner_move, monitor_check
 from tests.phone.hands import (
     DOWN,
     ENDINGS,
+    ENTER,
     HOME,
     TEMPLATES,
     aim,
@@ -141,6 +142,13 @@ def test_the_monitor_lets_a_search_be_typed_key_by_key():
         assert not judged(phone, aim(phone, label)).intervene
     write(phone, "zz")
     assert not judged(phone, aim(phone, "Backspace")).intervene
+
+
+def test_the_monitor_allows_an_empty_line_but_not_a_run_of_them():
+    phone = started("notes.append_line")
+    while (action := expert_move(phone).action) != ENTER:
+        phone.act(action)
+    assert [judged(phone, ENTER).intervene for _ in range(3)] == [False, False, True]
 
 
 def test_the_monitor_stops_a_wrong_answer_or_none():

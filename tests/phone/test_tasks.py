@@ -6,7 +6,8 @@ import orjson
 import pytest
 
 from apps.emulators.phone import expert_move, make_tasks, monitor_check
-from apps.emulators.phone.verifier import value_at
+from apps.emulators.phone.goals import answer_number
+from apps.emulators.phone.verifier import judge, value_at
 from tests.phone.hands import TEMPLATES, play, started, verdict
 
 
@@ -77,6 +78,24 @@ def test_an_answer_may_be_dressed_in_the_usual_ways():
     price, name = started("shop.ask_price"), started("shop.ask_top_rated")
     amount, product = (phone.task.goal["checks"][0]["value"] for phone in (price, name))
     assert price.verify(f"It costs ${amount}.").passed and name.verify(f' "{product.upper()}".').passed
+
+
+def test_an_amount_in_the_thousands_is_right_with_or_without_its_comma():
+    goal = {"checks": [answer_number("1,204.50")], "allowed": []}
+    assert [judge(goal, {}, {}, text).passed for text in ("$1,204.50", "1204.5", "204.50")] == [True, True, False]
+
+
+def test_spacing_is_free_but_a_line_break_is_not():
+    phone = started("notes.append_line")
+    check, state = phone.task.goal["checks"][0], phone.snapshot()
+    notes, passed = state["apps"]["notes"]["notes"], []
+    for note in notes.values():
+        note["body"] += " \n"
+    for text in (check["value"].replace("\n", " \n\n"), check["value"].replace("\n", " ")):
+        notes[check["path"][2]]["body"] = text
+        phone.restore(state)
+        passed.append(phone.verify().passed)
+    assert passed == [True, False]
 
 
 def test_doing_it_twice_is_a_side_effect():

@@ -34,7 +34,7 @@ def answer_text(value: str) -> Json:
 
 
 def answer_number(value: int | str) -> Json:
-    return {"says": f"The answer is {value}", "op": "answer_number", "value": str(value)}
+    return {"says": f"The answer is {value}", "op": "answer_number", "value": str(value).replace(",", "")}
 
 
 def look(aim: str, app: str, route: str, finding: str, fact: str = "", **args: Any) -> Json:

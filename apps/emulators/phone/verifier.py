@@ -24,7 +24,8 @@ def judge(goal: Json, start: Json, end: Json, answer: str | None) -> Verdict:
     unasked = (
         change
         for change in changes(start, end)
-        if change["path"] not in asked and not any(_allows(rule, change) for rule in goal["allowed"])
+        if change["path"] not in asked and not same(change.get("before", MISSING), change.get("after", MISSING))
+        if not any(_allows(rule, change) for rule in goal["allowed"])
     )
     return Verdict(checks, [_in_words(change, start, end) for change in unasked])
 
@@ -46,10 +47,14 @@ def holds(check: Json, start: Json, end: Json, answer: str | None = None) -> boo
 
 
 def same(value: Any, wanted: Any) -> bool:
-    """Texts may differ in their spacing."""
+    """Texts may differ in their spacing and in empty lines."""
     if isinstance(value, str) and isinstance(wanted, str):
-        return value == wanted or value.split() == wanted.split()
+        return value == wanted or _lines(value) == _lines(wanted)
     return value == wanted
+
+
+def _lines(text: str) -> list[list[str]]:
+    return [line.split() for line in text.splitlines() if line.strip()]
 
 
 def value_at(data: Json, path: Sequence[str]) -> Any:

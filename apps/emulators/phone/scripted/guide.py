@@ -177,7 +177,9 @@ class Guide:
             yield from (replace(step, wrong=wrong) for step in steps)
         if not focused:
             yield from self.tap(f"{'add to' if have else 'enter'} the {what}", "field", name=name)
-        rest = text[len(kept) :].lstrip() if kept != have else text[len(kept) :]
+        rest, spacing = text[len(kept) :], have[len(kept) :]
+        if spacing:
+            rest = rest.lstrip() if "\n" in spacing else rest.lstrip(" ")
         if rest.startswith("\n"):
             yield self.press("Enter", "start a new line")
         yield Step(Action("type", text=rest), "type", quoted(rest), f"{'complete' if have else 'fill in'} the {what}")

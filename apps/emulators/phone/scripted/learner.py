@@ -13,7 +13,7 @@ from apps.emulators.phone.scripted.guide import Guide, Step
 from apps.emulators.phone.scripted.plan import answer_of, guide_for
 
 # The chance of each mistake, at a step where it can be made.
-LOOP, EARLY_END, WRONG_TAP, WRONG_TEXT = 0.05, 0.04, 0.17, 0.35
+LOOP, EARLY_END, WRONG_TAP, WRONG_TEXT = 0.05, 0.055, 0.17, 0.42
 REPEATS = (3, 14)
 NEIGHBOURS = 4
 INSISTING = (

@@ -66,6 +66,12 @@ def _fault_of_step(then: Guide, now: Guide) -> str:
     """As a clause that follows what the learner did."""
     if all(then.state[part] == now.state[part] for part in ("apps", "ui")):
         return "which had no effect"
+    if (
+        (was := system.front(then.state))
+        and (session := system.front(now.state))
+        and _is_padded(was.form, session.form)
+    ):
+        return "which only added more blank space"
     left = jobs(now)
     damage = [job for job in left if job.chore.wrong]
     if then.state["apps"] != now.state["apps"]:
@@ -80,6 +86,12 @@ def _fault_of_step(then: Guide, now: Guide) -> str:
     if _is_deciding(now) and not _is_deciding(then):
         return f"and now {now.screen.seen}, although the task is already done"
     return ""
+
+
+def _is_padded(before: Json, form: Json) -> bool:
+    """Whether a text that already ended in two blanks got nothing but further ones."""
+    texts = [(old, form.get(name)) for name, old in before.items() if isinstance(old, str) and old[-2:].isspace()]
+    return any(new and len(new) > len(old) > 1 and new.rstrip() == old.rstrip() for old, new in texts)
 
 
 def _is_deciding(guide: Guide) -> bool:
