@@ -1,11 +1,12 @@
 """Driving OpenMobile Web as its users do."""
 
+import time
 from pathlib import Path
 
 import httpx
 from playwright.sync_api import Browser, Page
 
-from tests.product import Product, Server, wait_for
+from tests.product import Product, Server
 
 PASSWORD = "a long enough phrase"
 TASK_SHOWN = """() => {
@@ -27,7 +28,9 @@ class Project:
 
     def finish(self, started: httpx.Response) -> dict:
         route = f"jobs/{started.raise_for_status().json()['id']}/"
-        job = wait_for(lambda: (now := self.api.get(route).json())["finished_at"] and now, 3600)
+        began = time.monotonic()
+        while not (job := self.api.get(route).json())["finished_at"]:
+            time.sleep(min(0.02 + (time.monotonic() - began) / 50, 0.25))  # asking more often would slow the job
         assert job["status"] == "done", job["error"]
         return job["result"]
 

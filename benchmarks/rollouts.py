@@ -10,7 +10,7 @@ from apps.emulators.phone import Phone, expert_move, make_tasks
 from apps.trajectories.effects import ENDINGS
 from benchmarks.ours import Project
 from benchmarks.timing import machine, summary, timed
-from benchmarks.watchers import stamp, watching
+from benchmarks.watchers import Delay, stamp, watching
 from tests.agents import says, steps_so_far
 from tests.model_server import ModelServer, Request
 from tests.product import Product, Server, wait_for
@@ -26,6 +26,12 @@ INTERVENTION = {"strategy": "intervention", "learner": "scripted-learner", "expe
 
 def row(measure: str, figure: str) -> None:
     print(f"| {measure} | {figure} |", flush=True)
+
+
+def delay_rows(watched: str, delays: list[Delay]) -> None:
+    since_answer, since_step = map(list, zip(*delays, strict=True))
+    row(f"A step to {WATCHERS} watchers of {watched}", summary(since_step))
+    row("The same from the model's answer, with acting, drawing and storing", summary(since_answer))
 
 
 def scripted(product: Product, server: Server) -> None:
@@ -89,7 +95,7 @@ def with_a_model(product: Product, server: Server) -> None:
         assert report["steps"] == EPISODES * STEPS and len(delays) == WATCHERS * report["steps"]
         share = rate / (AT_ONCE / MODEL_SECONDS)
         row(f"{AT_ONCE} episodes at once, a {MODEL_SECONDS} s model", f"{rate:.1f} steps/s, {share:.0%} of ideal")
-        row(f"Model's answer to {WATCHERS} watchers of the wall, meanwhile", summary(delays))
+        delay_rows("the wall, meanwhile", delays)
 
         all_delays = []
         for task in ids[EPISODES : EPISODES + 12]:
@@ -100,7 +106,7 @@ def with_a_model(product: Product, server: Server) -> None:
                 project.api.post(f"episodes/{episode}/order/", json={"order": "resume"})
                 project.finish(job)
             all_delays += delays
-        row(f"Model's answer to {WATCHERS} watchers of one episode", summary(all_delays))
+        delay_rows("one episode", all_delays)
 
     times = []
     for task in [each for each in listed if each["id"] in ids[-10:]]:

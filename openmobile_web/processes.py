@@ -13,6 +13,7 @@ from typing import Any
 
 from django.db import DatabaseError, connections
 
+from apps.jobs.kinds import kinds
 from apps.jobs.leases import items_release, process_name
 
 WORKER_THREADS = 72
@@ -27,10 +28,18 @@ def run_worker(queue: str) -> None:
     app.WorkController(queues=[queue], pool_cls="threads", concurrency=WORKER_THREADS, **options).start()
 
 
+def run_standing_worker(queue: str) -> None:
+    for kind in kinds().values():
+        kind.warm_up()
+    run_worker(queue)
+
+
 def run_web(listener: socket.socket) -> None:
     import uvicorn
 
-    config = uvicorn.Config("openmobile_web.asgi:application", lifespan="off", log_level="warning")
+    # Watchers send nothing, and compressing each message for each of them costs more than it saves.
+    sockets: dict[str, Any] = {"ws_max_size": 4096, "ws_per_message_deflate": False}
+    config = uvicorn.Config("openmobile_web.asgi:application", lifespan="off", log_level="warning", **sockets)
     uvicorn.Server(config).run(sockets=[listener])
 
 

@@ -140,7 +140,11 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1",
     "SCHEMA_PATH_PREFIX": r"/api(/projects/\{project\})?",
     "SERVE_INCLUDE_SCHEMA": False,
-    "ENUM_NAME_OVERRIDES": {"JobStatusEnum": "apps.jobs.models.Status", "DecisionEnum": "apps.tasks.models.Decision", "RatedEnum": ["accepted", "unrated"]},
+    "ENUM_NAME_OVERRIDES": {
+        "JobStatusEnum": "apps.jobs.models.Status",
+        "DecisionEnum": "apps.tasks.models.Decision",
+        "RatedEnum": ["accepted", "unrated"],
+    },
     "COMPONENT_SPLIT_REQUEST": True,
 }
 

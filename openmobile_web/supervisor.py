@@ -9,7 +9,7 @@ from django.db import DatabaseError, connection
 
 from apps.core.errors import InputError
 from apps.jobs.services import DEFAULT_QUEUE, jobs_revive
-from openmobile_web.processes import Child, run_web, run_worker
+from openmobile_web.processes import Child, run_standing_worker, run_web
 from openmobile_web.runtime.home import Home
 from openmobile_web.runtime.services import ensure_running
 
@@ -29,7 +29,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 def supervise(home: Home, workers: int, listener: socket.socket | None = None) -> None:
     children = [Child(partial(run_web, listener))] if listener else []
-    children += [Child(partial(run_worker, DEFAULT_QUEUE)) for _ in range(workers)]
+    children += [Child(partial(run_standing_worker, DEFAULT_QUEUE)) for _ in range(workers)]
     try:
         while True:
             try:

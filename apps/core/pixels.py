@@ -50,6 +50,8 @@ class Pixels:
     rgb: memoryview
     size: Size
     extension: str
+    mode: str = "RGB"
+    """Or RGBX, with a fourth byte that means nothing."""
 
     @classmethod
     def decode(cls, data: bytes) -> "Pixels":
@@ -63,12 +65,20 @@ class Pixels:
             raise InputError("a damaged image") from error
 
     def _image(self) -> Image.Image:
-        return Image.frombytes("RGB", self.size, self.rgb)
+        return Image.frombuffer(self.mode, self.size, self.rgb, "raw", self.mode, 0, 1)  # type: ignore[arg-type]
 
     def content_digest(self) -> str:
         """Equal for screens whose pixels are equal below the status bar, where the clock ticks."""
         width, height = self.size
-        return xxhash.xxh3_128_hexdigest(self.rgb[round(height * STATUS_BAR) * width * 3 :], seed=width)
+        return xxhash.xxh3_128_hexdigest(self.rgb[round(height * STATUS_BAR) * width * len(self.mode) :], seed=width)
+
+    def jpeg(self, quality: int) -> bytes:
+        """Unlike Pillow's encoder, this one lets other threads run."""
+        import numpy
+        import simplejpeg
+
+        rows = numpy.frombuffer(self.rgb, numpy.uint8).reshape(self.size[1], self.size[0], -1)
+        return simplejpeg.encode_jpeg(rows, quality, self.mode, "420")
 
     def renditions(self) -> dict[str, bytes]:
         files, image = {}, self._image()

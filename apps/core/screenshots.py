@@ -1,7 +1,7 @@
 """Screenshots are immutable files named by the hash of their bytes, which are kept as they came."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
@@ -23,7 +23,9 @@ def resized_name(sha256: str, size: pixels.Size) -> str:
     return f"resized/{sha256[:2]}/{sha256}-{size[0]}x{size[1]}.png"
 
 
-def screenshots_store(project: Project, files: Sequence[bytes]) -> list[Screenshot | InputError]:
+def screenshots_store(
+    project: Project, files: Sequence[bytes], decode: Callable[[bytes], pixels.Pixels] = pixels.Pixels.decode
+) -> list[Screenshot | InputError]:
     """For each file, its row or what is wrong with it. Known bytes are not decoded again."""
     hashes = [hashlib.sha256(data).hexdigest() for data in files]
     stored: dict[str, Screenshot | InputError] = {
@@ -35,7 +37,7 @@ def screenshots_store(project: Project, files: Sequence[bytes]) -> list[Screensh
     for sha256, data in sorted(dict(zip(hashes, files, strict=True)).items()):  # one order, so no deadlock
         if sha256 not in stored:
             try:
-                new.append(_save_files(project, sha256, data))
+                new.append(_save_files(project, sha256, data, decode(data)))
                 stored[sha256] = new[-1]
             except InputError as error:
                 stored[sha256] = error
@@ -45,15 +47,14 @@ def screenshots_store(project: Project, files: Sequence[bytes]) -> list[Screensh
     return [stored[sha256] for sha256 in hashes]
 
 
-def screenshot_store(project: Project, data: bytes) -> Screenshot:
-    (stored,) = screenshots_store(project, [data])
+def screenshot_store(project: Project, data: bytes, decoded: pixels.Pixels | None = None) -> Screenshot:
+    (stored,) = screenshots_store(project, [data], lambda data: decoded or pixels.Pixels.decode(data))
     if isinstance(stored, InputError):
         raise InputError(f"The screenshot is {stored}.")
     return stored
 
 
-def _save_files(project: Project, sha256: str, data: bytes) -> Screenshot:
-    image = pixels.Pixels.decode(data)
+def _save_files(project: Project, sha256: str, data: bytes, image: pixels.Pixels) -> Screenshot:
     for rendition, small in image.renditions().items():
         default_storage.save(rendition_name(sha256, rendition), ContentFile(small))
     default_storage.save(original_name(sha256, image.extension), ContentFile(data))

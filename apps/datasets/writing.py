@@ -29,6 +29,7 @@ class Writer:
         self.pictures: dict[Picture, None] = {}
         self.left_out: Counter[str] = Counter()
         self.by_author: Counter[str] = Counter()
+        self.by_model: Counter[str] = Counter()
         self.by_verdict: Counter[str] = Counter()
         self.rewritten: list[str] = []
         self.used: set[int] = set()
@@ -36,7 +37,7 @@ class Writer:
 
     @property
     def counts(self) -> dict[str, Any]:
-        tallies = {"by_author": self.by_author, "by_verdict": self.by_verdict, "left_out": self.left_out}
+        tallies = {name: getattr(self, name) for name in ("by_author", "by_model", "by_verdict", "left_out")}
         return {
             "samples": self.by_author.total(),
             "trajectories": len(self.used),
@@ -102,6 +103,8 @@ class Writer:
     def _count(self, entry: dict[str, Any], sample: Sample) -> None:
         self.used.add(entry["trajectory"])
         self.by_author[entry["author"]] += 1
+        if entry["model"] and entry["author"] != "human":
+            self.by_model[entry["model"]] += 1
         self.by_verdict[entry["verdict_source"]] += 1
         self.extent.add(sample)
         self.pictures.update(dict.fromkeys(sample.pictures))

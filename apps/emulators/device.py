@@ -2,7 +2,7 @@
 
 import time
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
 from apps.core.errors import InputError
@@ -27,6 +27,8 @@ class Observation:
     """A PNG, JPEG or WebP file."""
     size: Size
     elements: list[Element] = field(default_factory=list)
+    pixels: Pixels | None = field(default=None, compare=False)
+    """From a device that has them at hand, so that nobody need decode the file. They are large."""
 
 
 @dataclass(frozen=True)
@@ -72,9 +74,10 @@ class Device(ABC):
         deadline, earlier = time.monotonic() + self.settle_seconds, None
         while True:
             seen = self.capture()
-            digest = Pixels.decode(seen.image).content_digest()
+            pixels = seen.pixels or Pixels.decode(seen.image)
+            digest = pixels.content_digest()
             if digest == earlier or time.monotonic() > deadline:
-                return seen
+                return replace(seen, pixels=pixels)
             earlier = digest
 
     def snapshot(self) -> Json | None:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import cast
 
+import httpcore2  # noqa: F401  (httpx2 would import it in the first call, while all others wait)
 import httpx2
 import openai
 

@@ -18,6 +18,9 @@ class JobKind(ABC):
     answers: ClassVar[tuple[str, ...]] = ()
     """The options that may be set when a job is resumed."""
 
+    def warm_up(self) -> None:  # noqa: B027
+        """Load what is slow to load. A worker that will live long calls this before its first job."""
+
     def read_answer(self, name: str, value: str) -> Any:
         return value
 
@@ -45,6 +48,10 @@ class JobKind(ABC):
 
 
 @cache
-def kind_get(name: str) -> JobKind:
+def kinds() -> dict[str, JobKind]:
     autodiscover_modules("jobs")
-    return next(kind() for kind in JobKind.__subclasses__() if kind.name == name)
+    return {kind.name: kind() for kind in JobKind.__subclasses__()}  # type: ignore[abstract]
+
+
+def kind_get(name: str) -> JobKind:
+    return kinds()[name]

@@ -6,7 +6,7 @@ import uuid
 from datetime import timedelta
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Now
 
@@ -58,6 +58,13 @@ class Lease:
         """Cheap enough for any loop. Raises Interrupted when the work should stop."""
         if self.is_interrupted:
             raise Interrupted
+
+    def hold_job(self) -> None:
+        """Until the transaction ends, the job cannot be cancelled. Raises Interrupted if it has been."""
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT status FROM jobs_job WHERE id = %s FOR SHARE", [self.job.pk])
+            if cursor.fetchone()[0] not in ACTIVE:
+                raise Interrupted
 
     def complete(self, result: dict[str, Any]) -> None:
         if not self._held.update(status=Status.DONE, result=result, payload={}, fraction=1, leased_until=None):

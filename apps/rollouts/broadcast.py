@@ -63,7 +63,12 @@ def announce(episode: Episode, changed: Iterable[Step]) -> None:
             "first": steps[0]["index"] if steps else count,
             "count": count,
         },
-        wall_group(episode.project_id): {"text": orjson.dumps({"episodes": [card]}).decode(), "job": episode.job_id},
+        wall_group(episode.project_id): {
+            "text": orjson.dumps({"episodes": [card]}).decode(),
+            "job": episode.job_id,
+            "id": episode.pk,
+            "version": episode.version,
+        },
     }
     try:
         asyncio.run_coroutine_threadsafe(_send(events), _event_loop(os.getpid())).result(PATIENCE_SECONDS)

@@ -22,7 +22,7 @@ from apps.core.filtering import number_in
 from apps.core.models import Project
 from apps.core.sockets import socket_project, socket_request
 from apps.rollouts.broadcast import episode_group, wall_group
-from apps.rollouts.selectors import episode_rows, wall_episodes
+from apps.rollouts.selectors import episode_rows, wall_versions
 from apps.rollouts.serializers import EpisodeSerializer
 from apps.trajectories.selectors import steps_of
 from apps.trajectories.serializers import StepSerializer
@@ -44,14 +44,15 @@ class Watcher(AsyncWebsocketConsumer, ABC):
         """None if the project has no such thing to watch."""
 
     @abstractmethod
-    def present(self, project: Project) -> dict[str, Any]: ...
+    def present(self, project: Project) -> dict[str, Any]:
+        """The present state, less what the watcher is known to have."""
 
     def wants(self, event: Event) -> bool:
         return True
 
+    @abstractmethod
     def follows(self, event: Event) -> bool:
-        """Whether the watcher has all that came before this event."""
-        return True
+        """Whether the watcher has all that came before this event. If so, it is taken as sent."""
 
     def admitted(self) -> Project | None:
         return socket_project(self.request, self.route["project"])
@@ -112,6 +113,11 @@ class Watcher(AsyncWebsocketConsumer, ABC):
 
 
 class WallWatcher(Watcher):
+    def __init__(self) -> None:
+        super().__init__()
+        self.versions: dict[int, int] = {}
+        """What the watcher has of each episode."""
+
     @cached_property
     def job_id(self) -> int | None:
         return number_in(self.request.GET, "job")
@@ -123,8 +129,14 @@ class WallWatcher(Watcher):
         return self.job_id in (None, event["job"])
 
     def present(self, project: Project) -> dict[str, Any]:
-        episodes = wall_episodes(project, self.job_id)
-        return {"episodes": shown(EpisodeSerializer, episodes), "is_whole": True}
+        had, self.versions = self.versions, wall_versions(project, self.job_id)
+        missed = [number for number, version in self.versions.items() if version > had.get(number, -1)]
+        episodes = episode_rows().filter(id__in=missed).order_by("id") if missed else []
+        return {"episodes": shown(EpisodeSerializer, episodes), "on_wall": list(self.versions)}
+
+    def follows(self, event: Event) -> bool:
+        self.versions[event["id"]] = event["version"]
+        return True
 
 
 class EpisodeWatcher(Watcher):

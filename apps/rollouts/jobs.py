@@ -1,4 +1,5 @@
 from collections.abc import Iterable
+from importlib import import_module
 from typing import ClassVar
 
 from django.db.models import Count
@@ -6,6 +7,7 @@ from django.db.models import Count
 from apps.core.errors import InputError
 from apps.core.text import storable
 from apps.emulators.leases import device_leased
+from apps.emulators.phone import Phone
 from apps.endpoints.selectors import usage
 from apps.jobs.kinds import JobKind, Json
 from apps.jobs.leases import Interrupted, Lease
@@ -38,6 +40,10 @@ class Rollout(AsksModels, JobKind):
     """One item for each attempt at a task."""
 
     name = "rollout"
+
+    def warm_up(self) -> None:
+        import_module("apps.endpoints.transport")
+        Phone().capture()
 
     def plan(self, lease: Lease) -> tuple[Iterable[Json], Json]:
         options = RolloutOptions(**lease.job.options)

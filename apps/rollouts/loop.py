@@ -142,7 +142,8 @@ class Loop:
         differs = None if digest is None else digest != self.device.state_digest()
         made = None if state is None or self.state is None else list(changes(self.state, state))
         situation.past.append(self.desk.record(turn, before, Outcome(screen, differs, made)))
-        situation.screen, situation.earlier_image, situation.earlier_state = screen, before.image, self.state
+        situation.screen = replace(screen, pixels=None)
+        situation.earlier_image, situation.earlier_state = before.image, self.state
         self.state = state
 
     def _judged(self, reason: str) -> Ending:

@@ -1,6 +1,5 @@
 from django.db import models
 from django.db.models import Q
-from django.urls import reverse
 
 from apps.core.models import Project, User
 from apps.jobs.models import Item, Job
@@ -25,7 +24,9 @@ class Episode(models.Model):
     trajectory = models.ForeignKey(Trajectory, models.SET_NULL, null=True, related_name="episodes")
     start = models.JSONField(null=True, help_text="How its first state differs from the task's; None with no state.")
     cast = models.JSONField(help_text="The `strategy`, and the names of the `learner` and `expert`.")
-    last = models.JSONField(null=True, help_text="The latest step's `author`, `thought`, `description` and `takeover`.")
+    last = models.JSONField(
+        null=True, help_text="The latest step's `author`, `thought`, `description`, `takeover` and `at`."
+    )
     holder = models.TextField(help_text="The lease that may add steps.")
     is_repeat = models.BooleanField(default=False, help_text="It gave a trajectory that was already stored.")
     note = models.TextField(default="", help_text="Why it ended early, or why a person's action was declined.")
@@ -46,6 +47,3 @@ class Episode(models.Model):
             models.Index(fields=["project", "id"], condition=Q(ended_at=None), name="live_episodes"),
             models.Index(fields=["project", "-ended_at"], name="ended_episodes"),
         ]
-
-    def get_absolute_url(self) -> str:
-        return reverse("episode", args=[self.project.slug, self.pk])

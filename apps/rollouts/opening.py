@@ -1,6 +1,6 @@
 """Putting a device and a trajectory where an episode begins: at the task's start, at a fork, or where it broke off."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 from django.db import transaction
@@ -12,8 +12,7 @@ from apps.core.text import fingerprint
 from apps.emulators.actions import Action
 from apps.emulators.device import Device, Json, Setup
 from apps.emulators.states import applied, changes
-from apps.jobs.leases import Interrupted, Lease
-from apps.jobs.models import ACTIVE, Job
+from apps.jobs.leases import Lease
 from apps.rollouts.closing import episodes_break_off
 from apps.rollouts.models import Episode, Mode
 from apps.rollouts.moves import Past, Situation
@@ -57,11 +56,10 @@ def episode_open(lease: Lease, options: RolloutOptions, task: Task, device: Devi
     steps = list(source.steps.filter(index__lt=count).select_related("screenshot").order_by("index")) if source else []
     earlier_state = _restore(device, base, episode, steps) if source else None
     screen = device.observe()
-    picture = screenshot_store(episode.project, screen.image)
+    picture = screenshot_store(episode.project, screen.image, screen.pixels)
+    screen = replace(screen, pixels=None)
     with transaction.atomic():
-        # Under the job's lock, so that a cancellation either sees this episode or prevents it.
-        if not Job.objects.select_for_update(no_key=True).filter(pk=lease.job.pk, status__in=ACTIVE).values("id"):
-            raise Interrupted
+        lease.hold_job()  # so that a cancellation either sees this episode or prevents it
         trajectory = episode.trajectory or _new_trajectory(episode, options, seed, source, count)
         if source and source != trajectory:
             steps = steps_inherit(trajectory, steps)

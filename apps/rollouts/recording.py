@@ -6,6 +6,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import F
 from django.db.models.functions import Greatest
+from django.utils import timezone
 
 from apps.core.pixels import Size
 from apps.core.screenshots import screenshot_store
@@ -54,7 +55,8 @@ class Recorder:
         announce(self.episode, [])
 
     def record(self, turn: Turn, before: Observation, outcome: Outcome) -> Past:
-        after = screenshot_store(self.episode.project, outcome.screen.image) if outcome.screen else None
+        seen = outcome.screen
+        after = screenshot_store(self.episode.project, seen.image, seen.pixels) if seen else None
         step, action = self._step(turn, before, outcome), turn.proposal.action
         looks_different = after is None or after.content != self.picture.content
         step.had_effect = (looks_different if outcome.differs is None else outcome.differs) or always_counts(
@@ -98,7 +100,8 @@ class Recorder:
 def _brief(step: Step, size: Size) -> dict[str, Any]:
     takeover = step.monitor["reason"][:BRIEF] if step.monitor and step.monitor["intervened"] else None
     did = described(step.action, step.target, size) if step.action else f"Invalid: {step.problem}."
-    return {"author": step.author, "thought": step.thought[:BRIEF], "description": did[:BRIEF], "takeover": takeover}
+    said = {"thought": step.thought[:BRIEF], "description": did[:BRIEF], "takeover": takeover}
+    return {"author": step.author, **said, "at": timezone.now().isoformat()}
 
 
 def _carried_out(turn: Turn) -> dict[str, Any]:

@@ -38,11 +38,11 @@ def episode_rows() -> QuerySet[Episode]:
     return Episode.objects.select_related(*related).defer("start", "task__details")
 
 
-def wall_episodes(project: Project, job_id: int | None = None) -> list[Episode]:
-    """All that are live, and the latest that have ended."""
-    rows = episode_rows().filter(project=project, **{"job_id": job_id} if job_id else {})
+def wall_versions(project: Project, job_id: int | None = None) -> dict[int, int]:
+    """The version of each episode that is live, and of the latest that have ended."""
+    rows = project.episodes.filter(**{"job_id": job_id} if job_id else {}).values_list("id", "version")
     ended = rows.filter(ended_at__isnull=False).order_by("-ended_at")[:RECENT]
-    return [*rows.filter(ended_at=None).order_by("id")[:MOST_LIVE], *ended]
+    return dict(rows.filter(ended_at=None).order_by("id")[:MOST_LIVE].union(ended, all=True))
 
 
 def rollout_summary(job: Job) -> dict[str, Any]:

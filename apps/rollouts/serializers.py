@@ -85,7 +85,6 @@ class ActSerializer(serializers.Serializer):
 
 
 class EpisodeSerializer(serializers.ModelSerializer):
-    url = serializers.CharField(source="get_absolute_url")
     task = TaskBriefSerializer()
     trajectory = RunSerializer(allow_null=True, help_text="None if the episode ended before its first step.")
     controller = serializers.CharField(source="controller.username", default=None, allow_null=True)
@@ -94,7 +93,7 @@ class EpisodeSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Episode
-        fields = ["id", "url", "version", "job", "task", "trajectory", "cast", "screen", "last", "note", "is_repeat"]
+        fields = ["id", "version", "job", "task", "trajectory", "cast", "screen", "last", "note", "is_repeat"]
         fields += ["mode", "controller", "steps_allowed", "wants_expert", "wants_stop", "is_acting", "ended_at"]
 
     @extend_schema_field(serializers.DictField(allow_null=True))

@@ -20,7 +20,8 @@ OFFERED_TASKS = 100
 def wall(request: ProjectRequest) -> HttpResponse:
     project = request.project
     if trajectory := number_in(request.GET, "trajectory"):
-        return redirect(get_object_or_404(project.episodes.filter(trajectory=trajectory).order_by("id")[:1]))
+        first = get_object_or_404(project.episodes.filter(trajectory=trajectory).order_by("id")[:1])
+        return redirect("episode", project.slug, first.pk)
     number = number_in(request.GET, "job")
     job = get_object_or_404(project.jobs, pk=number, kind="rollout") if number else None
     unsolved = runnable_tasks(project, RolloutOptions("human", only="unsolved", limit=OFFERED_TASKS))

@@ -45,10 +45,11 @@ def _result(project_name: str, number: int) -> Result:
 def list_(project_name: str) -> Result:
     """The live episodes, and the latest that have ended."""
     from apps.core.projects import project_get
-    from apps.rollouts.selectors import wall_episodes
+    from apps.rollouts.selectors import wall_versions
     from apps.rollouts.serializers import EpisodeSerializer
 
-    shown = EpisodeSerializer(wall_episodes(project_get(project_name)), many=True).data
+    on_wall = _rows(project_name).filter(id__in=wall_versions(project_get(project_name)))
+    shown = EpisodeSerializer(on_wall.order_by("id"), many=True).data
     return Result({"results": shown}, [_line(each) for each in shown])
 
 

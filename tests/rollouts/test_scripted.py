@@ -25,6 +25,7 @@ def test_interventions_rescue_the_learner_and_only_strong_steps_are_exported(pro
     samples = json.loads((tmp_path / "out" / "manifest.json").read_text())["samples"]
     sources = Step.objects.filter(id__in=[each["step"] for each in samples]).values_list("author", "model")
     assert set(sources) == {("strong", "scripted")} and exported["samples"] > 100 and exported["left_out"]["weak"]
+    assert f"| scripted | {exported['samples']} |" in (tmp_path / "out" / "README.md").read_text()
 
 
 def test_a_seed_fixes_the_trajectories_and_their_pixels(project, product):

@@ -71,7 +71,7 @@ def test_a_socket_checks_login_project_and_origin(project, task, paused, watch, 
 def test_a_member_who_is_removed_stops_seeing(project, watch, member):
     viewer = member("viewer")
     watcher = watch(headers={"Authorization": f"Bearer {viewer.token}"})
-    assert next(messages(watcher)) == {"episodes": [], "is_whole": True}
+    assert next(messages(watcher)) == {"episodes": [], "on_wall": []}
     project.memberships.filter(user=viewer.user).delete()
     with pytest.raises(ConnectionClosed, match="4403"):
         next(messages(watcher))
@@ -86,9 +86,8 @@ def test_a_late_watcher_gets_every_step_and_the_wall_only_its_job(task, paused, 
     live.order("resume")
     assert [step["action"] for step in steps_until_the_end(watcher)] == [each.as_json() for each in solution(task)]
     for message in messages(wall):
-        (card,) = message["episodes"]
-        assert card["id"] == live.id
-        if card["mode"] == "ended":
+        assert all(card["id"] == live.id for card in message["episodes"])
+        if any(card["mode"] == "ended" for card in message["episodes"]):
             break
 
 

@@ -1,5 +1,6 @@
 """The dataset card."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -13,6 +14,7 @@ VERDICTS = {
     "critic": "a critic model",
     "claimed": "the agent's own claim",
 }
+SCRIPTED = "`scripted` is no model: it is the built-in phone's own solutions, with thoughts built from phrases.\n\n"
 
 
 def _table(heading: str, unit: str, counts: Mapping[str, int]) -> str:
@@ -29,6 +31,8 @@ def card(name: str, summary: dict[str, Any], reasons: Mapping[str, str]) -> str:
     }
     verdicts = {f"{source}: {VERDICTS[source]}": count for source, count in counts["by_verdict"].items()}
     left_out = {f"{reason}: {reasons[reason]}": count for reason, count in counts["left_out"].items()}
+    models = {re.sub(r"[^\w./:@+-]", "_", model): count for model, count in counts["by_model"].items()}
+    note = SCRIPTED if "scripted" in models else ""
     settings = ", ".join(f"`{key}={value}`" for key, value in options.items())
     return f"""---
 {yaml.safe_dump(metadata, sort_keys=False, allow_unicode=True)}---
@@ -45,6 +49,9 @@ from each sample to its step, model, reviews and revisions.
 ## Who took the steps
 
 {_table("Author", "Samples", counts["by_author"])}
+## Which models
+
+{note}{_table("Model", "Samples", models)}
 ## Who says that they succeeded
 
 {_table("Source of verdict", "Samples", verdicts)}

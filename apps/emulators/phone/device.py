@@ -1,4 +1,5 @@
-import io
+import os
+import threading
 from random import Random
 
 import orjson
@@ -16,6 +17,8 @@ from apps.emulators.states import copied
 
 JPEG_QUALITY = 90
 SECONDS_PER_GESTURE = 5
+# Phones that draw all at once also finish all at once, late, and then wait for their models in step.
+_DRAWING = threading.Semaphore(os.cpu_count() or 1)
 
 
 class Phone(Device):
@@ -45,10 +48,10 @@ class Phone(Device):
         self.restore(setup.state if setup else first_state(Random(0)))
 
     def capture(self) -> Observation:
-        self._screen, image = show(self.state, pixels=True)
-        assert image
-        image.save(file := io.BytesIO(), "JPEG", quality=JPEG_QUALITY)
-        return Observation(file.getvalue(), SIZE, list(self._screen.targets))
+        with _DRAWING:
+            self._screen, pixels = show(self.state, pixels=True)
+            assert pixels
+            return Observation(pixels.jpeg(JPEG_QUALITY), SIZE, list(self._screen.targets), pixels)
 
     def observe(self) -> Observation:
         return self.capture()

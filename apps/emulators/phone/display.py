@@ -1,8 +1,8 @@
 """From a state to its screen."""
 
 from markupsafe import Markup
-from PIL import Image
 
+from apps.core.pixels import Pixels
 from apps.emulators.device import Json
 from apps.emulators.phone.drawing import draw
 from apps.emulators.phone.installed import APPS
@@ -17,7 +17,7 @@ def lay_out(state: Json) -> Screen:
     return show(state, pixels=False)[0]
 
 
-def show(state: Json, *, pixels: bool) -> tuple[Screen, Image.Image | None]:
+def show(state: Json, *, pixels: bool) -> tuple[Screen, Pixels | None]:
     here = Canvas()
     token = canvas.set(here)
     try:

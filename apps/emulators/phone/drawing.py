@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 import blitz_py
-from PIL import Image
+
+from apps.core.pixels import Pixels
 
 WIDTH, HEIGHT, SCALE = 360, 800, 3
 SIZE = (WIDTH * SCALE, HEIGHT * SCALE)
@@ -31,10 +32,10 @@ class Box(NamedTuple):
         return Box(left, top, right, bottom) if right - left >= 1 and bottom - top >= 1 else None
 
 
-def draw(html: str, *, pixels: bool) -> tuple[dict[str, Box], Image.Image | None]:
+def draw(html: str, *, pixels: bool) -> tuple[dict[str, Box], Pixels | None]:
     """The unclipped box of each element that has an id and, if asked for, the picture."""
     document = blitz_py.Template(html, width=WIDTH, height=HEIGHT, scale=SCALE, allow_file_urls=False)
     boxes = {name: Box(x, y, x + width, y + height) for name, (x, y, width, height) in document.boxes().items()}
     if not pixels:
         return boxes, None
-    return boxes, Image.frombuffer("RGBX", SIZE, document.render_rgba()[2], "raw", "RGBX", 0, 1)
+    return boxes, Pixels(memoryview(document.render_rgba()[2]), SIZE, "jpg", "RGBX")

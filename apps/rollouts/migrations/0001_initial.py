@@ -24,7 +24,7 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('start', models.JSONField(help_text="How its first state differs from the task's; None with no state.", null=True)),
                 ('cast', models.JSONField(help_text='The `strategy`, and the names of the `learner` and `expert`.')),
-                ('last', models.JSONField(help_text="The latest step's `author`, `thought`, `description` and `takeover`.", null=True)),
+                ('last', models.JSONField(help_text="The latest step's `author`, `thought`, `description`, `takeover` and `at`.", null=True)),
                 ('holder', models.TextField(help_text='The lease that may add steps.')),
                 ('is_repeat', models.BooleanField(default=False, help_text='It gave a trajectory that was already stored.')),
                 ('note', models.TextField(default='', help_text="Why it ended early, or why a person's action was declined.")),

@@ -1,4 +1,5 @@
 // The wall: a card for each phone, drawn at most once a frame however fast steps arrive.
+import { pageUrl } from "../api.js";
 import { ask, byId, counted, el, fill } from "../dom.js";
 import { bind } from "../keys.js";
 import { watch } from "./socket.js";
@@ -9,6 +10,7 @@ const LINGER_MILLISECONDS = 4000;
 const query = new URLSearchParams(location.search);
 const cards = new Map();
 const changed = new Set();
+const pageOf = (episode) => pageUrl(`live/${episode.id}/`);
 let frame;
 
 /** The next screen is asked for only once the last has loaded, so a slow line skips screens and never lags. */
@@ -63,13 +65,13 @@ function redraw() {
 
 const schedule = () => (frame ??= requestAnimationFrame(redraw));
 
-function receive({ episodes, is_whole: isWhole }) {
-  if (query.has("open") && episodes.length) return location.replace(episodes[0].url);
-  if (isWhole) for (const id of cards.keys()) if (!episodes.some((each) => each.id === id)) cards.delete(id);
+function receive({ episodes, on_wall: onWall }) {
+  if (query.has("open") && episodes.length) return location.replace(pageOf(episodes[0]));
+  if (onWall) for (const id of cards.keys()) if (!onWall.includes(id)) cards.delete(id);
   for (const episode of episodes) {
     if (!cards.has(episode.id)) {
       const [image, text] = [el("img", { alt: "" }), el("div", { class: "stack tight" })];
-      cards.set(episode.id, { image, text, node: el("a", { href: episode.url }, image, text) });
+      cards.set(episode.id, { image, text, node: el("a", { href: pageOf(episode) }, image, text) });
     }
     const card = cards.get(episode.id);
     if (card.episode?.version > episode.version) continue;
