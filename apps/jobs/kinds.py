@@ -50,7 +50,7 @@ class JobKind(ABC):
 @cache
 def kinds() -> dict[str, JobKind]:
     autodiscover_modules("jobs")
-    return {kind.name: kind() for kind in JobKind.__subclasses__()}  # type: ignore[abstract]
+    return {kind.name: kind() for kind in JobKind.__subclasses__()}
 
 
 def kind_get(name: str) -> JobKind:
