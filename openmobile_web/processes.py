@@ -16,8 +16,8 @@ from django.db import DatabaseError, connections
 from apps.jobs.kinds import kinds
 from apps.jobs.leases import items_release, process_name
 
-WORKER_THREADS = 72
-"""Episodes mostly wait for a model. Each kind of job sets how many threads it takes."""
+WORKER_THREADS = 256
+"""Episodes mostly wait, for a model or a person. Each kind of job sets how many threads it takes."""
 
 
 def run_worker(queue: str) -> None:

@@ -27,7 +27,7 @@ class Observation:
     """A PNG, JPEG or WebP file."""
     size: Size
     elements: list[Element] = field(default_factory=list)
-    pixels: Pixels | None = field(default=None, compare=False)
+    pixels: Pixels | None = field(default=None, compare=False, repr=False)
     """From a device that has them at hand, so that nobody need decode the file. They are large."""
 
 

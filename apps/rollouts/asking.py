@@ -1,7 +1,11 @@
 """A model as a policy, and a model as the monitor."""
 
 import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from apps.core.pixels import Pixels, Size
@@ -11,6 +15,8 @@ from apps.endpoints.chat import Answer, Model, Question, Unusable
 from apps.endpoints.prompts import Prompt
 from apps.rollouts.moves import Finding, Proposal, Situation
 from apps.trajectories.dialects import Dialect, numbered
+
+MOST_BRACKETS = 200
 
 
 def sized(image: bytes, screen: Size, dialect: Dialect) -> bytes:
@@ -70,15 +76,21 @@ class ModelMonitor:
         return self.model.ask(question, lambda answer: read_finding(answer.text, self.model.name))
 
 
+def _objects(text: str) -> Iterator[dict[str, Any]]:
+    """The JSON objects that stand in the text by themselves, and not inside another value."""
+    end = 0
+    for bracket in islice(re.finditer(r"[{\[]", text), MOST_BRACKETS):
+        if bracket.start() >= end:
+            with suppress(ValueError, RecursionError):
+                value, end = json.JSONDecoder(strict=False).raw_decode(text, bracket.start())
+                if isinstance(value, dict):
+                    yield value
+
+
 def read_finding(text: str, model: str) -> Finding:
     """Only a JSON object with a real true or false is a verdict. It may stand in prose or a code fence."""
-    text = text.rpartition("</think>")[2]
-    start = min((text.index(mark) for mark in "{[" if mark in text), default=0)
-    try:
-        found: Any = json.JSONDecoder(strict=False).raw_decode(text, start)[0]
-    except (ValueError, RecursionError) as error:
-        raise Unusable("the monitor's reply is not a JSON object") from error
-    if not isinstance(found, dict) or not isinstance(found.get("should_intervene"), bool):
-        raise Unusable("the monitor's reply has no should_intervene of true or false")
+    verdicts = [each for each in _objects(text.rpartition("</think>")[2]) if "should_intervene" in each]
+    if len(verdicts) != 1 or not isinstance((found := verdicts[0])["should_intervene"], bool):
+        raise Unusable("the monitor's reply is not one JSON object with a should_intervene of true or false")
     reason, summary = (storable(str(found.get(name) or "")) for name in ("reason", "summary"))
     return Finding(found["should_intervene"], reason, summary, by=model)

@@ -64,7 +64,7 @@ def _identity(step: Step) -> tuple[Any, ...]:
 
 def _twin(trajectory: Trajectory) -> Trajectory | None:
     """An earlier trajectory with the same content, unless somebody has already worked on this one."""
-    same = ("task_id", "script_key", "goal", "ending", "is_evaluation", "parent_id", "forked_at", "verifier_verdict")
+    same = ("task_id", "script_key", "goal", "ending", "is_evaluation", "verifier_verdict")
     twins = Trajectory.objects.filter(**{name: getattr(trajectory, name) for name in same}).exclude(pk=trajectory.pk)
     twin = twins.order_by("id").first()
     touched = trajectory.steps.filter(~Q(label="") | Q(revisions__isnull=False))

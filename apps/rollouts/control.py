@@ -54,6 +54,8 @@ def episode_order(episode_id: int, user: User, role: Role, order: str) -> None:
 def episode_act(episode_id: int, user: User, action: dict[str, Any], thought: str, step: int | None) -> None:
     """Returns once the step is stored, or after ten seconds with it still pending."""
     checked = Action.from_json(action).checked()
+    if checked.text == "":
+        raise InputError(f"{checked.kind} needs some text.")
     with _changing(episode_id) as episode:
         if episode.mode != Mode.MANUAL or episode.controller != user:
             raise InputError("Take over before you act.")

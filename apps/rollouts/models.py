@@ -6,6 +6,9 @@ from apps.jobs.models import Item, Job
 from apps.tasks.models import Task
 from apps.trajectories.models import Trajectory
 
+UNFINISHED = "0" * 32
+"""The `script_key` of a trajectory that is running, or was broken off."""
+
 
 class Mode(models.TextChoices):
     RUNNING = "running"

@@ -14,7 +14,7 @@ from apps.emulators.device import Device, Json, Setup
 from apps.emulators.states import applied, changes
 from apps.jobs.leases import Lease
 from apps.rollouts.closing import episodes_break_off
-from apps.rollouts.models import Episode, Mode
+from apps.rollouts.models import UNFINISHED, Episode, Mode
 from apps.rollouts.moves import Past, Situation
 from apps.rollouts.options import RolloutOptions
 from apps.rollouts.selectors import episode_rows
@@ -110,7 +110,7 @@ def _new_trajectory(
         job=episode.job,
         name="_".join(filter(None, [slugify(task.app)[:40], kind, f"{seed:015x}"[:8]])),
         goal=task.instruction,
-        script_key=fingerprint(),
+        script_key=UNFINISHED,
         source=f"rollout on {options.device}",
         is_evaluation=options.evaluation or bool(task.benchmark) or bool(parent and parent.is_evaluation),
         parent=parent,

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from apps.core.errors import InputError
 from apps.core.filtering import filtered
@@ -87,6 +87,8 @@ class Rewriter:
         while steps and steps[-1].reason:
             steps.pop()
         made = StepRevision.objects.filter(step__trajectory=self.trajectory, user=None)
+        corrected_since = StepRevision.objects.filter(step=OuterRef("step"), field="action", id__gt=OuterRef("id"))
+        made = made.exclude(Exists(corrected_since), field="thought")
         if self.options.again:
             made = made.filter(created_at__gte=self.lease.job.created_at)
         done, history = set(made.values_list("step_id", "field")), list[str]()

@@ -9,13 +9,14 @@ from apps.core.filtering import filtered
 from apps.core.models import Project
 from apps.endpoints.selectors import usage
 from apps.jobs.models import Job, Status
-from apps.rollouts.models import Episode
+from apps.rollouts.models import UNFINISHED, Episode
 from apps.rollouts.options import RolloutOptions
+from apps.tasks.identity import name_key
 from apps.tasks.models import Decision, Task
-from apps.tasks.selectors import TaskFilter
+from apps.tasks.selectors import TaskFilter, app_names
 from apps.trajectories.models import Step, Trajectory
 
-ONLY = {"all": None, "new": Q(is_error=False), "unsolved": Q(outcome=True)}
+ONLY = {"all": None, "new": Q(is_error=False) & ~Q(script_key=UNFINISHED), "unsolved": Q(outcome=True)}
 """For each choice, the trajectories that take a task out of it."""
 RECENT = 12
 MOST_LIVE = 300
@@ -23,6 +24,8 @@ MOST_LIVE = 300
 
 def runnable_tasks(project: Project, options: RolloutOptions) -> QuerySet[Task]:
     query = {name: getattr(options, name) for name in ("search", "app", "decision") if getattr(options, name)}
+    if options.app:
+        query["app"] = {name_key(app): app for app in app_names(project)}.get(name_key(options.app), options.app)
     tasks = filtered(TaskFilter, project.tasks.exclude(decision=Decision.REJECTED).filter(is_cut=False), query)
     for_device = Q(setup__device=options.device)
     tasks = tasks.filter(for_device if options.is_scripted else for_device | Q(setup_key=""))

@@ -30,6 +30,12 @@ class SpendingSerializer(serializers.Serializer):
     concurrency = _number(MAX_CONCURRENCY, "How many run at once.")
     token_budget = _number(10**15, "Stop asking models once this many tokens are used.")
 
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        """A misspelt limit would otherwise be paid for."""
+        if unknown := sorted(self.initial_data.keys() - self.fields.keys()):
+            raise serializers.ValidationError({unknown[0][:80]: "There is no such option."})
+        return given
+
 
 class RolloutSerializer(SpendingSerializer):
     strategy = serializers.ChoiceField(list(STRATEGIES))

@@ -14,7 +14,8 @@ from apps.jobs.models import Job
 from apps.jobs.services import DEFAULT_QUEUE, job_start
 from apps.rollouts.options import PARTS, SCRIPTED, SCRIPTED_LEARNER, SCRIPTS, STRATEGIES, RolloutOptions
 from apps.rollouts.selectors import runnable_tasks
-from apps.tasks.identity import Draft
+from apps.tasks.identity import Draft, name_key
+from apps.tasks.selectors import app_names
 from apps.tasks.services import task_for_goal
 from apps.trajectories.models import Step
 
@@ -29,6 +30,10 @@ def rollout_start(project: Project, user: User | None, options: RolloutOptions, 
         options = replace(options, concurrency=1)
     if options.is_scripted and options.device != PHONE:
         raise InputError("The scripted policies work only on the built-in phone.")
+    if unknown := sorted(
+        set(options.tasks) - set(project.tasks.filter(id__in=options.tasks).values_list("id", flat=True))
+    ):
+        raise InputError(f"{project.name} has no task {unknown[0]}.")
     count = runnable_tasks(project, options).count()
     if not count:
         raise InputError(_why_no_tasks(project, options))
@@ -52,6 +57,8 @@ def _cast(options: RolloutOptions) -> RolloutOptions:
     for part in PARTS:
         name = names[part].lower()
         names[part] = name if name in ("", *SCRIPTS) else endpoint_get(names[part]).name
+    if SCRIPTED_LEARNER in (names["expert"], names["monitor"]):
+        raise InputError(f"{SCRIPTED_LEARNER} makes mistakes on purpose, so it can only be the learner.")
     return replace(options, learner=names["learner"], expert=names["expert"], monitor=names["monitor"])
 
 
@@ -74,6 +81,8 @@ def _why_no_tasks(project: Project, options: RolloutOptions) -> str:
         return f"{project.name} has no tasks. Import some, or make some for the built-in phone: {make}."
     if options.is_scripted and runnable_tasks(project, replace(options, learner="", expert="", monitor="")).exists():
         return f"Scripted policies solve only the built-in phone's own tasks. Name endpoints, or make some: {make}."
+    if options.app and name_key(options.app) not in map(name_key, apps := app_names(project)):
+        return f"No task is for an app named {options.app!r}. Apps: {', '.join(apps[:30]) or 'none'}."
     return "No task matches. Rejected tasks, cut goals and those made for another device are never rolled out."
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, Value, When
+from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Value, When
 
 from apps.tasks.models import Decision, Task
 from apps.trajectories.models import BAD_LABELS, Author, Label, Step
@@ -26,6 +26,7 @@ REASONS = {
         "approve trajectories in replay, or trust the agent's own word (--select claimed)",
     ),
     "no_verdict": ("the trajectory has no verdict, not even the agent's", "approve trajectories in replay"),
+    "goal_edited": ("the goal was edited, and the verifier checks the old one", "approve trajectories in replay"),
     "goal_cut": ("the goal is cut short", "complete the goal in replay"),
     "no_screenshot": ("the screenshot is missing", "import the run again, with the file"),
     "invalid": ("the reply has no valid action", "correct the action in replay"),
@@ -71,23 +72,18 @@ def trajectory_conditions(selection: Selection, path: str = "") -> dict[str, Q]:
         "failed": of(outcome=False),
         "no_verdict": of(decided_by=""),
         "not_verified": ~of(decided_by__in=SELECTIONS[selection.select]),
+        "goal_edited": of(task__setup_key__gt="", decided_by="verifier")
+        & ~of(task__current_key=F(f"{path}task__text_key")),
         "goal_cut": of(task__is_cut=True),
     }
 
 
 def step_conditions(selection: Selection) -> dict[str, Q]:
     uncorrected = Q(corrected_action__isnull=True)
-    is_copy, origin = Q(origin__isnull=False), OuterRef("origin_id")
-    faulted = Step.objects.filter(Q(label__in=BAD_LABELS) | ~uncorrected, pk=origin)
-    bad_origin = is_copy & Q(label="") & Q(Exists(faulted))
-    # A step that forks share is taught once, by the first successful trajectory that has it.
-    taken = Step.objects.filter(trajectory__outcome=True, trajectory__decided_by__in=SELECTIONS[selection.select])
-    taken_earlier = Exists(taken.filter(Q(pk=origin) | Q(origin=origin), pk__lt=OuterRef("pk")))
     conditions = {
         "no_screenshot": Q(screenshot=None),
         "invalid": uncorrected & Q(action__isnull=True),
-        "labelled_bad": uncorrected & (Q(label__in=BAD_LABELS) | bad_origin),
-        "copied": uncorrected & is_copy & Q(taken_earlier),
+        "labelled_bad": uncorrected & (Q(label__in=BAD_LABELS) | (Q(label="") & _faulted_elsewhere())),
         "no_effect": uncorrected & Q(had_effect=False),
     }
     if not selection.include_weak:
@@ -96,7 +92,20 @@ def step_conditions(selection: Selection) -> dict[str, Q]:
         conditions["no_thought"] = Q(thought="", edited_thought="")
         if selection.refined:
             conditions["no_thought"] &= Q(rewritten_thought="")
-    return conditions
+    # A step that forks share is taught once, by the first successful trajectory in which it is a target.
+    taken = Step.objects.filter(trajectory__outcome=True, trajectory__decided_by__in=SELECTIONS[selection.select])
+    taken = taken.filter(*(~conditions[name] for name in ("weak", "no_thought") if name in conditions))
+    origin = OuterRef("origin_id")
+    earlier = taken.filter(Q(pk=origin) | Q(origin=origin), pk__lt=OuterRef("pk"))
+    return conditions | {"copied": uncorrected & Q(origin__isnull=False) & Q(Exists(earlier))}
+
+
+def _faulted_elsewhere() -> Q:
+    """A step and its copies in forks are one step, so a fault that was found in one is in all."""
+    faulted = Step.objects.filter(Q(label__in=BAD_LABELS) | Q(corrected_action__isnull=False))
+    by_a_copy = faulted.filter(origin__isnull=False).values("origin")
+    of_a_copy = Q(origin__in=by_a_copy) | Q(Exists(faulted.filter(pk=OuterRef("origin_id"))))
+    return Q(pk__in=by_a_copy) | (Q(origin__isnull=False) & of_a_copy)
 
 
 def first_reason(conditions: dict[str, Q]) -> Case:

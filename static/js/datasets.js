@@ -12,7 +12,7 @@ for (const [name, value] of new URLSearchParams(location.search)) {
 
 const sentence = (text) => text && text[0].toUpperCase() + text.slice(1);
 const withoutFlags = (advice) => advice.replace(/ \(--.*?\)/, "");
-const PLACES = { not_verified: "review/", no_verdict: "review/", goal_cut: "trajectories/?cut=true" };
+const PLACES = { not_verified: "review/", no_verdict: "review/", goal_edited: "review/", goal_cut: "trajectories/?cut=true" };
 let latest = 0;
 
 async function count() {

@@ -13,7 +13,7 @@ export function bind(keys, help, run, { repeats = false } = {}) {
 
 for (const element of document.querySelectorAll("[data-key]")) {
   const help = element.dataset.help ?? [...element.childNodes].filter((node) => node.nodeType === Node.TEXT_NODE).map((node) => node.data).join("").trim();
-  bind([element.dataset.key], help, () => element.hidden || (element.matches("input, textarea") ? element.focus() : element.click()));
+  bind([element.dataset.key], help, () => element.hidden || (element.matches("input") ? element.focus() : element.click()));
 }
 
 function showKeys() {

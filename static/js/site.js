@@ -11,6 +11,7 @@ for (const form of document.querySelectorAll("form[data-call]")) {
     const values = Object.fromEntries(new FormData(form));
     const button = event.submitter ?? {};
     button.disabled = true;
+    window.onbeforeunload = null;
     try {
       const answer = await call(method, path, form.dataset.under ? { [form.dataset.under]: values } : values);
       if (form.dataset.reveal) {
@@ -21,6 +22,7 @@ for (const form of document.querySelectorAll("form[data-call]")) {
       else location.reload();
     } catch (error) {
       alertUser(error.message);
+      form.oninput?.();
     }
     button.disabled = false;
   };
@@ -28,3 +30,4 @@ for (const form of document.querySelectorAll("form[data-call]")) {
 
 for (const button of document.querySelectorAll("[data-close]")) button.onclick = () => button.closest("dialog").close();
 for (const button of document.querySelectorAll("[data-dialog]")) button.onclick = () => byId(button.dataset.dialog).showModal();
+for (const form of document.querySelectorAll("form[data-guard]")) form.oninput = () => (window.onbeforeunload = () => true);

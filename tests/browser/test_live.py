@@ -22,7 +22,7 @@ def perform(page, action):
         return box["x"] + point[0] * box["width"], box["y"] + point[1] * box["height"]
 
     if action.kind == "type":
-        page.locator("#after").focus()
+        page.keyboard.press("Tab")  # out of the thought
         page.keyboard.type(action.text)
         page.keyboard.press("Enter")
     elif action.kind == "answer":
@@ -128,6 +128,25 @@ def test_fork_by_hand_and_compare(project, task, roll, visit, member):
     page.keyboard.press("End")
     expect(page.locator(".side .screen img")).to_have_count(2)
     expect(page.locator(".side").nth(1).locator(".check.fail").first).to_be_visible()
+
+
+def test_keys_and_the_wheel_reach_the_phone_in_hand_and_none_is_lost(project, task, paused, visit):
+    live = paused()
+    page = visit(f"live/{live.id}/")
+    expect(page.get_by_text("Paused before")).to_be_visible()
+    page.keyboard.press("t")
+    expect(page.get_by_text("Click, hold, drag or type")).to_be_visible()
+    page.keyboard.type("the cat. p")
+    for key in ("Enter", "Backspace", "Backspace", "Enter"):
+        page.keyboard.press(key)
+    expect(frames(page)).to_have_count(4)
+    page.locator("#after").hover()
+    page.mouse.wheel(0, 120)
+    expect(page.locator("#step")).to_contain_text("Swiped up.")
+    actions = project.trajectories.get().steps.order_by("index").values_list("action", flat=True)
+    assert [each.get("text") or each.get("button") for each in actions] == ["the cat. p", "del", "del", "Enter", None]
+    page.get_by_role("button", name="Hand back").click()
+    expect(page.locator("#about")).to_contain_text("verifier: pass")
 
 
 def test_a_new_project_goes_from_nothing_to_a_watched_rollout(project, visit):

@@ -8,7 +8,7 @@ def steps_of(trajectory):
 
 
 def test_a_fork_starts_on_the_very_screen_of_any_step(project, task, roll):
-    roll(expert="scripted")
+    roll("self", learner="scripted")
     parent = project.trajectories.get()
     original = steps_of(parent)
     for step in original:
@@ -17,6 +17,14 @@ def test_a_fork_starts_on_the_very_screen_of_any_step(project, task, roll):
         assert (fork.parent, fork.forked_at, fork.outcome) == (parent, step.index, True)
         assert [each.screenshot for each in steps_of(fork)] == [each.screenshot for each in original]
         assert job.result["steps"] == len(original) - step.index
+    assert roll("self", learner="scripted", fork=original[2].pk).result["repeats"] == 1
+
+
+def test_a_weak_step_can_be_labelled_good_in_a_fork(project, task, roll, manager, export):
+    roll("self", learner="scripted")
+    fork = project.trajectories.get(job=roll(expert="scripted", fork=steps_of(project.trajectories.get())[-1].pk))
+    manager.post("step-reviews/", json={"step": steps_of(fork)[0].pk, "label": "good"})
+    assert export().manifest["counts"]["by_author"] == {"strong": 1, "weak": 1}
 
 
 def test_a_shared_step_is_exported_once_and_never_if_it_was_faulted(
@@ -30,11 +38,13 @@ def test_a_shared_step_is_exported_once_and_never_if_it_was_faulted(
     fork = project.trajectories.get(job=roll(expert="scripted", fork=early_end.pk))
     assert len(export().rows) == len(actions) and "Step 1: Began.; " in export().user(2)
 
-    again = project.trajectories.get(job=roll(expert="scripted", fork=steps_of(fork)[-1].pk))
+    model.respond = following(actions)
+    again = project.trajectories.get(job=roll(expert=endpoint(), fork=steps_of(fork)[-1].pk))
     assert steps_of(again)[0].origin == first
     assert export().left_out == {"failed": 3, "copied": len(actions) - 1}
-    manager.post("step-reviews/", json={"step": first.pk, "label": "bad"})
-    assert export().left_out["labelled_bad"] == 2
+    for index, holder in enumerate([first.trajectory, again, again]):
+        manager.post("step-reviews/", json={"step": steps_of(holder)[index].pk, "label": "bad"})
+        assert export().left_out["labelled_bad"] == 2 * (index + 1)
 
 
 def test_a_fork_by_hand_that_takes_no_step_leaves_nothing(project, task, roll, reviewer):

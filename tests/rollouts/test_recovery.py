@@ -94,6 +94,7 @@ def test_a_verdict_on_a_cancelled_run_never_covers_later_steps(project, task, pa
     manager.post(f"jobs/{begun['job']}/cancel/")
     cancelled = live.get()["trajectory"]
     assert (cancelled["is_running"], cancelled["outcome"], cancelled["step_count"]) == (False, None, 1)
+    assert manager.get("rollouts/preview/?strategy=expert&only=new").json() == {"tasks": 1}
     manager.post("trajectory-reviews/", json={"trajectory": cancelled["id"], "verdict": "fail"})
     manager.post(f"jobs/{begun['job']}/resume/")
     wait_for(lambda: Live(manager, live.id).order("resume").is_success)

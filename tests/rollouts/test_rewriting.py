@@ -33,7 +33,8 @@ def test_rewrites_are_revisions_that_only_a_refined_export_uses(
     ]
     load(write_run(tmp_path / "run", "Open the menu.", records, size=(540, 1200)))
     plain = export(select="claimed").rows
-    assert [rewrite().result[name] for name in ("conclusions", "thoughts", "calls")] == [3, 2, 5]
+    report = rewrite().result
+    assert [report[name] for name in ("conclusions", "thoughts", "calls")] == [3, 2, 5]
     assert ["Wrong menu." in each.user for each in model.requests] == [False, True, True, False, False]
     ringed = Pixels.decode(model.requests[1].images[0])
     x, y = to_pixels((0.5, 0.5), ringed.size)
@@ -49,6 +50,8 @@ def test_rewrites_are_revisions_that_only_a_refined_export_uses(
         (None, "vlm")
     ] * 2
     assert (rewrite().result["calls"], rewrite(again=True).result["calls"], last.revisions.count()) == (0, 5, 4)
+    manager.patch(f"steps/{last.pk}/", json={"action": {"kind": "system_button", "button": "Home"}})
+    assert rewrite().result["calls"] == 1 and "Pressed Home." in model.requests[-1].user
 
 
 def test_a_persons_missing_thoughts_are_filled_in_and_typed_ones_stand(

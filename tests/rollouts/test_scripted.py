@@ -53,11 +53,20 @@ def test_a_rollout_takes_the_tasks_it_is_told_to(project, phone_tasks, add_tasks
             "tasks"
         ]
 
-    assert (count(), count("vlm"), count(limit=3), count("vlm", app="Imported")) == (4, 6, 3, 2)
+    assert (count(), count("vlm"), count(limit=3), count("vlm", app="imported")) == (4, 6, 3, 2)
+    assert "limt" in manager.post("rollouts/", json={"strategy": "expert", "expert": "scripted", "limt": 1}).json()
     roll(expert="scripted", tasks=[tasks[0].pk, tasks[1].pk])
     roll(expert="scripted", tasks=[tasks[2].pk], max_steps=1)
     assert sorted(project.trajectories.values_list("task", "outcome")) == [(tasks[1].pk, True), (tasks[2].pk, False)]
     assert (count(only="new"), count(only="unsolved")) == (2, 3)
+
+
+def test_a_verifier_does_not_vouch_for_an_edited_goal(project, task, roll, manager, try_export, export):
+    roll(expert="scripted")
+    manager.patch(f"tasks/{task.pk}/", json={"instruction": "Turn on Bluetooth."})
+    assert "the goal was edited" in try_export().error
+    manager.post("trajectory-reviews/", json={"trajectory": project.trajectories.get().pk, "verdict": "pass"})
+    assert "Turn on Bluetooth." in export().user(0)
 
 
 def test_an_evaluation_is_never_exported(task, roll, try_export):
@@ -76,6 +85,9 @@ def test_mistakes_get_one_line_and_no_job(project, product, add_tasks):
     assert "no endpoint named 'gpt'" in error("expert", "--expert", "gpt")
     assert "no device named 'pixel'" in error("expert", "--expert", "scripted", "--device", "pixel")
     assert "only on the built-in phone" in error("expert", "--expert", "scripted", "--device", "android")
+    assert "only be the learner" in error("expert", "--expert", "scripted-learner")
+    assert "has no task 99999999" in error("expert", "--expert", "scripted", "--task", 99999999)
+    assert "Apps: Notes" in error("expert", "--expert", "scripted", "--app", "Maps")
     assert "--max-steps" in error("expert", "--expert", "scripted", "--max-steps", 0)
     assert "--probability" in error("expert", "--expert", "scripted", "--probability", "nan")
     assert "--count" in product.error("phone", "tasks", "--project", project.slug, "--count", 10**7)

@@ -101,7 +101,11 @@ def test_only_a_real_boolean_in_an_object_is_a_verdict(text):
         read_finding(text, "vlm")
 
 
-@given(st.text(), st.booleans(), st.sampled_from(["%s", "```json\n%s\n```", "<think>{no}</think>So: %s. {Done}"]))
+@given(
+    st.text(),
+    st.booleans(),
+    st.sampled_from(["%s", "```json\n%s\n```", "<think>{no}</think>[Save] at [1, 2]: %s. {Done}"]),
+)
 def test_a_verdict_is_found_in_prose_and_fences(reason, intervene, around):
     found = read_finding(around % json.dumps({"should_intervene": intervene, "reason": reason}), "vlm")
     assert found.intervened is intervene and len(found.reason) == len(reason)

@@ -10,7 +10,8 @@ import { statusTag } from "./status.js";
 
 const { episode: number, name: me } = byId("trajectory").dataset;
 const orders = Object.fromEntries([...document.querySelectorAll("[data-order]")].map((button) => [button.dataset.order, button]));
-let episode, isSending, drawn;
+let episode, drawn;
+let [sending, lastSent] = [0, Promise.resolve()];
 let trajectory = { steps: [] };
 let chosen = Math.trunc(new URLSearchParams(location.search).get("step")) - 1; // below 0: follow the latest step
 
@@ -29,7 +30,7 @@ function stateNotice() {
   if (mode === "ended") return notice("", "info", note ? `Ended: ${note}` : "The episode has ended.", episode.is_repeat && " It repeats a stored trajectory exactly.");
   if (episode.wants_stop) return notice("warn", "info", "Stopping, once the model has answered.");
   if (index() < lastIndex()) return notice("warn", "info", "You are looking back. Press End to return to the present.");
-  if (isMine()) return notice("human", "pointer", "Click, hold, drag or type on the right-hand screen.");
+  if (isMine()) return notice("human", "pointer", "Click, hold, drag or type: you hold the phone on the right.");
   if (mode === "manual") return notice("human", "pointer", controller ? `${controller} has taken over.` : "Waiting for someone to take over.");
   if (episode.wants_expert) return notice("strong", "life-buoy", "The expert takes the next step.");
   return mode === "paused" && notice("warn", "pause", episode.steps_allowed ? "Taking one step." : "Paused before the next action.");
@@ -50,9 +51,10 @@ function drawControls() {
   for (const [name, button] of Object.entries(orders)) button.hidden = mode === "ended" || !offered[name];
   byId("orders").hidden = mode === "ended";
   byId("hands").hidden = !isMine();
+  byId("trajectory").classList.toggle("mine", isMine());
   const isInHand = isMine() && index() === lastIndex();
   byId("after").classList.toggle("in-hand", isInHand);
-  byId("after").classList.toggle("busy", isSending || episode.is_acting);
+  byId("after").classList.toggle("busy", sending > 0 || episode.is_acting);
   byId("after").tabIndex = isInHand ? 0 : -1;
 }
 
@@ -88,15 +90,14 @@ function receive({ episode: fresh, steps }) {
   draw();
 }
 
-async function send(action, thought) {
-  if (isSending) return false;
-  isSending = true;
+/** Actions go out in order. A touch names the screen that it was aimed at, and is refused if that has gone. */
+function send(action, thought) {
+  const step = action.point && trajectory.steps.length;
+  sending++;
   draw();
-  const done = call("POST", `episodes/${number}/act/`, { action, thought, step: trajectory.steps.length });
-  const wasTaken = await done.then(() => true, (error) => !alertUser(error.message, "warn"));
-  isSending = false;
-  go(Infinity);
-  return wasTaken;
+  const post = () => call("POST", `episodes/${number}/act/`, { action, thought, step });
+  lastSent = lastSent.then(post).then(() => true, (error) => !alertUser(error.message, "warn"));
+  return lastSent.finally(() => (sending--, go(Infinity)));
 }
 
 watch(`live/${number}/`, receive);

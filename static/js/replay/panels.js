@@ -40,7 +40,7 @@ export function drawHeader(trajectory) {
 }
 
 function exportStatus({ left_out: whole, task }, { left_out: own, corrected_action: corrected }) {
-  const awaitsVerdict = ["no_verdict", "not_verified"].includes(whole?.reason);
+  const awaitsVerdict = ["no_verdict", "not_verified", "goal_edited"].includes(whole?.reason);
   const firm = (!awaitsVerdict && whole?.reason !== "goal_cut" && whole) || own;
   if (firm?.reason === "no_thought") return notice("warn", "info", "No thought, so it is exported only with “actions alone”.");
   if (firm) return notice("", "ban", `Not exported: ${firm.text}.`);
