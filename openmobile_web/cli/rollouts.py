@@ -46,7 +46,7 @@ def _reported(job: Any, lines: list[str], has_work: bool) -> Result:
     if job.status == "cancelled":
         raise InputError(f"Job {job.pk} was cancelled. {again}")
     if report["calls"]:
-        cost = f", costing {report['cost']:,.2f}" if report["cost"] else ""
+        cost = f", costing {report['cost']:,.2f}" if report["cost"] >= 0.005 else ""
         lines.append(f"{counted(report['calls'], 'model call')} used {counted(report['tokens'], 'token')}{cost}.")
     problem = job.error and f"{job.error} {again}"
     if problem and has_work:
