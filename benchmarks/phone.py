@@ -1,4 +1,4 @@
-"""What the built-in phone costs: `python -m benchmarks.phone [--cpu]`. Memory is read from Linux's /proc."""
+"""What the built-in phone costs: `python -m benchmarks.phone [--cpu] [--peer URL]`. Memory is read from Linux's /proc."""
 
 import argparse
 import gc
@@ -13,6 +13,7 @@ from typing import Any
 from apps.emulators.actions import Action
 from apps.emulators.phone import Phone, PhoneTask, expert_move, learner_move, make_tasks, monitor_check
 from apps.emulators.phone.installed import APPS
+from benchmarks import mobilegym
 from benchmarks.timing import machine, summary
 
 TEMPLATES = sum(len(app.templates) for app in APPS.values())
@@ -68,8 +69,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=3, help="tasks for each template")
     parser.add_argument("--cpu", action="store_true", help="count CPU time, for a machine that is not idle")
+    parser.add_argument("--peer", metavar="URL", help="a MobileGym served on 127.0.0.1, to measure too")
     given = parser.parse_args()
     print(f"{TEMPLATES} templates, {given.rounds} tasks each; {machine()}")
+    peer = list(mobilegym.figures(given.peer)) if given.peer else []
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     timed = Stopwatch(time.process_time if given.cpu else time.perf_counter)
     solve(next(make_tasks(1, 0)), Stopwatch(timed.clock))  # loads the fonts and icons
@@ -82,6 +85,8 @@ def main() -> None:
     for name, times in timed.times.items():
         print(f"| {name} | {summary(times)} |")
     print(f"| Memory for each further phone | {memory:.2f} MB |")
+    for name, figure in peer:
+        print(f"| MobileGym, on all cores: {name} | {figure} |")
 
 
 if __name__ == "__main__":
