@@ -1,4 +1,4 @@
-"""What the built-in phone costs: `python -m benchmarks.phone [--cpu] [--peer URL]`. Memory is read from Linux's /proc."""
+"""What the built-in phone costs. Memory is read from Linux's /proc."""
 
 import argparse
 import gc
