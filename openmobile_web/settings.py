@@ -41,6 +41,7 @@ INSTALLED_APPS = [
     "apps.jobs",
     "apps.emulators",
     "apps.endpoints",
+    "apps.screens",
     "apps.tasks",
     "apps.trajectories",
     "apps.rollouts",

@@ -64,7 +64,7 @@ class Pixels:
         except vips.Error as error:
             raise InputError("a damaged image") from error
 
-    def _image(self) -> Image.Image:
+    def image(self) -> Image.Image:
         return Image.frombuffer(self.mode, self.size, self.rgb, "raw", self.mode, 0, 1)  # type: ignore[arg-type]
 
     def content_digest(self) -> str:
@@ -81,7 +81,7 @@ class Pixels:
         return simplejpeg.encode_jpeg(rows, quality, self.mode, "420")
 
     def renditions(self) -> dict[str, bytes]:
-        files, image = {}, self._image()
+        files, image = {}, self.image()
         for name, longest in RENDITIONS.items():
             image = image.reduce(-(-max(image.size) // longest))
             image.save(buffer := io.BytesIO(), "JPEG", quality=85)
@@ -90,12 +90,12 @@ class Pixels:
 
     def resized(self, size: Size) -> bytes:
         """As PNG, with the bicubic filter that Qwen's own processors use."""
-        rgb = self._image().resize(size, Image.Resampling.BICUBIC).tobytes()
+        rgb = self.image().resize(size, Image.Resampling.BICUBIC).tobytes()
         return _vips().Image.new_from_memory(rgb, *size, 3, "uchar").pngsave_buffer(compression=2, filter="up")
 
     def ringed(self, centre: tuple[int, int]) -> bytes:
         """As JPEG, with a red ring round a point."""
-        image, side = self._image(), min(self.size)
+        image, side = self.image(), min(self.size)
         ImageDraw.Draw(image).circle(centre, side / 25, outline="red", width=max(2, side // 150))
         image.save(buffer := io.BytesIO(), "JPEG", quality=92)
         return buffer.getvalue()
