@@ -8,9 +8,11 @@ from apps.datasets.options import ExportOptions
 from apps.datasets.services import export_start
 from apps.rollouts.options import SCRIPTED, SCRIPTED_LEARNER, RolloutOptions
 from apps.rollouts.services import rollout_start
+from apps.screens.services import ExploreOptions, explore_start
 from apps.tasks.jobs import phone_tasks_start
 from openmobile_web.cli.waiting import run_job
 
+WALKS = 6
 TASKS = 24
 ROLLOUTS = (
     RolloutOptions("intervention", SCRIPTED_LEARNER, SCRIPTED, limit=9),
@@ -29,6 +31,7 @@ def demo_project() -> Project:
 
 def demo_fill(project: Project) -> None:
     """The export comes last and marks the work as done. Each stage adds only what an interrupted run left out."""
+    run_job(partial(explore_start, project, None, ExploreOptions(walks=WALKS)))
     run_job(partial(phone_tasks_start, project, None, TASKS, 0))
     for options in ROLLOUTS:
         run_job(partial(rollout_start, project, None, options))

@@ -6,11 +6,9 @@ from django.db.models import Count, F, Q, Sum
 
 from apps.core.models import Project
 from apps.reviews.models import TaskReview
+from apps.screens.models import Transition
 from apps.tasks.models import Decision
 from apps.trajectories.selectors import STATES
-
-NOT_BUILT = ("screens", "transitions", "functionalities")
-"""Exploration and synthesis make these; nothing in this release does."""
 
 
 def project_stats(project: Project) -> dict[str, int]:
@@ -28,7 +26,9 @@ def project_stats(project: Project) -> dict[str, int]:
     return {
         **tasks,
         **trajectories,
-        **dict.fromkeys(NOT_BUILT, 0),
+        "screens": project.screens.count(),
+        "transitions": Transition.objects.filter(walk__project=project).count(),
+        "functionalities": 0,  # nothing in this release makes them
         "task_reviews": TaskReview.objects.filter(item__project=project, withdrawn_at=None).count(),
         "exported": project.datasets.order_by("-version").values_list("samples", flat=True).first() or 0,
     }

@@ -16,6 +16,8 @@ from apps.reviews.api import StepReviewViewSet, TaskReviewViewSet, TrajectoryRev
 from apps.reviews.views import rate, task_page
 from apps.rollouts import views as rollouts
 from apps.rollouts.api import EpisodeViewSet, RewriteViewSet, RolloutViewSet
+from apps.screens import views as screens
+from apps.screens.api import ExplorationViewSet, ScreenViewSet
 from apps.tasks.api import PhoneTasksViewSet, TaskViewSet
 from apps.tasks.views import task_list
 from apps.trajectories.api import StepViewSet, TrajectoryViewSet
@@ -28,6 +30,8 @@ site_api.register("tokens", TokensViewSet, "api-tokens")
 
 project_api = SimpleRouter()
 for prefix, viewset in {
+    "explorations": ExplorationViewSet,
+    "screens": ScreenViewSet,
     "tasks": TaskViewSet,
     "phone-tasks": PhoneTasksViewSet,
     "task-reviews": TaskReviewViewSet,
@@ -48,6 +52,8 @@ for prefix, viewset in {
 
 project_pages = [
     path("", views.home, name="home"),
+    path("screens/", screens.graph, name="screens"),
+    path("screens/<int:screen_id>/", screens.screen, name="screen"),
     path("tasks/", task_list, name="tasks"),
     path("tasks/<int:task_id>/", task_page, name="task"),
     path("rate/", rate, name="rate"),

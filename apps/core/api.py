@@ -44,6 +44,15 @@ def seed_field() -> serializers.IntegerField:
     return serializers.IntegerField(min_value=0, max_value=MAX_ID, default=0)
 
 
+class StrictSerializer(serializers.Serializer):
+    """For the options of long jobs, where a misspelt limit would be paid for."""
+
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        if unknown := sorted(self.initial_data.keys() - self.fields.keys()):
+            raise serializers.ValidationError({unknown[0][:80]: "There is no such option."})
+        return given
+
+
 class AnyAccept(DefaultContentNegotiation):
     """For routes that send files: whatever the client accepts, errors are JSON."""
 

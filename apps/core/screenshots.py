@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
@@ -76,3 +77,11 @@ def original_read(sha256: str, extension: str) -> bytes:
 def screenshot_url(project: Project, sha256: str) -> str:
     """Add `preview`, `thumb` or `original` to it."""
     return f"/api/projects/{project.slug}/screenshots/{sha256}/"
+
+
+def image_shown(project: Project, screenshot: Screenshot | None) -> dict[str, Any] | None:
+    if screenshot is None:
+        return None
+    url = screenshot_url(project, screenshot.sha256)
+    urls = {size: f"{url}{size}/" for size in ("original", "preview", "thumb")}
+    return {"width": screenshot.width, "height": screenshot.height, **urls}

@@ -2,6 +2,7 @@
 
 import time
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
@@ -29,6 +30,10 @@ class Observation:
     elements: list[Element] = field(default_factory=list)
     pixels: Pixels | None = field(default=None, compare=False, repr=False)
     """From a device that has them at hand, so that nobody need decode the file. They are large."""
+    app: str = ""
+    """The app in front, if the device can tell."""
+    kinds: dict[Element, str] = field(default_factory=dict)
+    """For elements that are more than a tap: `text` takes typing, `hold` a long press, and `system` is no app's."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +59,8 @@ class Verdict:
 class Device(ABC):
     is_exclusive: ClassVar[bool] = True
     """All instances drive one phone, so an episode must hold its lease."""
+    apps: ClassVar[Sequence[str]] = ()
+    """The names that `open` takes, if they are known beforehand."""
     settle_seconds: ClassVar[float] = 6
     """How long a screen may keep moving before it is taken as it is."""
 
@@ -79,6 +86,10 @@ class Device(ABC):
             if digest == earlier or time.monotonic() > deadline:
                 return replace(seen, pixels=pixels)
             earlier = digest
+
+    def fresh(self, seed: int) -> Setup | None:
+        """A setup with no task, whose data the seed decides. None if the device has only the data that it has."""
+        return None
 
     def snapshot(self) -> Json | None:
         """The whole state, as a copy that `restore` takes. None if the device cannot tell."""

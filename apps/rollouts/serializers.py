@@ -3,12 +3,13 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from apps.core.api import id_field, seed_field
+from apps.core.api import StrictSerializer, id_field, seed_field
+from apps.core.screenshots import image_shown
 from apps.rollouts.models import Episode
 from apps.rollouts.options import MAX_STEPS, STRATEGIES, RolloutOptions
 from apps.rollouts.selectors import ONLY
 from apps.tasks.identity import MAX_INSTRUCTION
-from apps.trajectories.serializers import MAX_TEXT, ActionSerializer, RunSerializer, TaskBriefSerializer, image_shown
+from apps.trajectories.serializers import MAX_TEXT, ActionSerializer, RunSerializer, TaskBriefSerializer
 
 MAX_CONCURRENCY = 64
 MAX_NAMED = 1000
@@ -26,15 +27,9 @@ def _ids(about: str) -> serializers.ListField:
     return serializers.ListField(child=id_field(), required=False, max_length=MAX_NAMED, help_text=about)
 
 
-class SpendingSerializer(serializers.Serializer):
+class SpendingSerializer(StrictSerializer):
     concurrency = _number(MAX_CONCURRENCY, "How many run at once.")
     token_budget = _number(10**15, "Stop asking models once this many tokens are used.")
-
-    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
-        """A misspelt limit would otherwise be paid for."""
-        if unknown := sorted(self.initial_data.keys() - self.fields.keys()):
-            raise serializers.ValidationError({unknown[0][:80]: "There is no such option."})
-        return given
 
 
 class RolloutSerializer(SpendingSerializer):

@@ -6,6 +6,8 @@ import numpy
 
 from apps.core.pixels import Pixels
 
+Hash = bytes | memoryview
+
 HASH_SIZE = 16
 MOST_DIFFERING = int(HASH_SIZE**2 * 0.05)
 WORDS = HASH_SIZE**2 // 64
@@ -17,15 +19,15 @@ def phash(pixels: Pixels) -> bytes:
     return numpy.packbits(imagehash.phash(pixels.image(), HASH_SIZE).hash).tobytes()
 
 
-def _words(hashes: Sequence[bytes]) -> numpy.ndarray:
+def _words(hashes: Sequence[Hash]) -> numpy.ndarray:
     return numpy.frombuffer(b"".join(hashes), numpy.uint64).reshape(-1, WORDS)
 
 
-def distances(one: bytes, others: Sequence[bytes]) -> list[int]:
+def distances(one: Hash, others: Sequence[Hash]) -> list[int]:
     return numpy.bitwise_count(_words(others) ^ _words([one])).sum(axis=1).tolist()
 
 
-def group(founders: Sequence[bytes], hashes: Sequence[bytes]) -> list[int]:
+def group(founders: Sequence[Hash], hashes: Sequence[Hash]) -> list[int]:
     """For each hash in turn, the position of the first founder that it matches. With none, it is the next founder."""
     count, columns = len(founders), numpy.empty((WORDS, len(founders) + len(hashes)), numpy.uint64)
     columns[:, :count] = _words(founders).T

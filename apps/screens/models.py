@@ -1,5 +1,6 @@
 from django.db import models
 from django.db.models import Q
+from django.urls import reverse
 
 from apps.core.models import Project, Screenshot
 
@@ -13,6 +14,9 @@ class Screen(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["project", "app", "id"], name="screens_by_app")]
+
+    def get_absolute_url(self) -> str:
+        return reverse("screen", args=[self.project.slug, self.pk])
 
 
 class Capture(models.Model):

@@ -4,8 +4,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from apps.core.api import shown
-from apps.core.models import Project, Screenshot
-from apps.core.screenshots import screenshot_url
+from apps.core.screenshots import image_shown
 from apps.emulators.actions import BUTTONS, FIELDS, STATUSES
 from apps.tasks.models import Task
 from apps.trajectories.models import VERDICT_SOURCES, Step, StepRevision, Trajectory
@@ -48,14 +47,6 @@ class StepRevisionSerializer(serializers.ModelSerializer):
     class Meta:
         model = StepRevision
         fields = ["user", "model", "prompt_version", "field", "value", "created_at"]
-
-
-def image_shown(project: Project, screenshot: Screenshot | None) -> dict[str, Any] | None:
-    if screenshot is None:
-        return None
-    url = screenshot_url(project, screenshot.sha256)
-    urls = {size: f"{url}{size}/" for size in ("original", "preview", "thumb")}
-    return {"width": screenshot.width, "height": screenshot.height, **urls}
 
 
 class StepSerializer(serializers.ModelSerializer):

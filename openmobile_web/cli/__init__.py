@@ -5,7 +5,7 @@ import sys
 import click
 
 from apps.core.errors import InputError
-from openmobile_web.cli import data, endpoints, episodes, jobs, people, prompts, review, rollouts, serving
+from openmobile_web.cli import data, endpoints, episodes, jobs, people, prompts, review, rollouts, screens, serving
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -15,7 +15,7 @@ def openmobile() -> None:
 
 
 _GROUPS = (endpoints.endpoint, episodes.episode, prompts.prompt, people.user, jobs.job)
-for _command in (*serving.COMMANDS, *data.COMMANDS, *review.COMMANDS, *rollouts.COMMANDS, *_GROUPS):
+for _command in (*serving.COMMANDS, *data.COMMANDS, *review.COMMANDS, *rollouts.COMMANDS, *screens.COMMANDS, *_GROUPS):
     openmobile.add_command(_command)
 
 

@@ -36,7 +36,9 @@ def test_pages_pass_axe_and_keep_text_as_text(project, load, export, manager, vi
             expect(page.locator("main").get_by_text(MARKUP).first).to_be_visible()
 
 
-@pytest.mark.parametrize("path", ["", "tasks/", "trajectories/", "live/", "rate/", "review/", "datasets/", "jobs/"])
+@pytest.mark.parametrize(
+    "path", ["", "tasks/", "trajectories/", "screens/", "live/", "rate/", "review/", "datasets/", "jobs/"]
+)
 def test_an_empty_page_offers_the_next_step(visit, path):
     expect(visit(path).locator(".empty:visible a.button").first).to_be_visible()
 

@@ -9,7 +9,7 @@ from django.urls import URLResolver, get_resolver
 from apps.core.projects import project_ensure
 from tests.runs import write_run
 
-REVIEWER_WRITES = ("tasks", "steps", "task-reviews", "trajectory-reviews", "step-reviews", "episodes")
+REVIEWER_WRITES = ("tasks", "steps", "task-reviews", "trajectory-reviews", "step-reviews", "episodes", "screens")
 PAGE_ROLES = {"rate/": "reviewer", "import/": "manager", "rollout/": "manager", "rewrite/": "manager"}
 RANKS = ["viewer", "reviewer", "manager", "admin"]
 
@@ -25,6 +25,11 @@ def rows_of(project):
     ids = {"tasks": trajectory.task_id, "trajectories": trajectory.pk, "steps": trajectory.steps.first().pk}
     job = project.jobs.create(kind="rollout", status="done")
     ids["live"] = ids["episodes"] = job.episodes.create(project=project, task=trajectory.task, mode="ended", cast={}).pk
+    cover = trajectory.steps.first().screenshot
+    ids["screens"] = project.screens.create(app="Notes", cover=cover).pk
+    project.captures.create(
+        screen_id=ids["screens"], screenshot=cover, app="Notes", elements=[], phash=bytes(32), is_founder=True
+    )
     return ids | {"jobs": project.jobs.earliest("id").pk, "datasets": 1, "screenshots": trajectory.cover}
 
 

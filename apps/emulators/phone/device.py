@@ -10,6 +10,7 @@ from apps.emulators.device import Device, Json, Observation, Setup, Verdict
 from apps.emulators.phone import gestures
 from apps.emulators.phone.display import lay_out, show
 from apps.emulators.phone.drawing import SIZE
+from apps.emulators.phone.installed import APPS
 from apps.emulators.phone.screen import Screen
 from apps.emulators.phone.seeding import first_state
 from apps.emulators.phone.verifier import judge
@@ -25,6 +26,7 @@ class Phone(Device):
     """One phone serves one thread at a time. Phones share nothing that changes."""
 
     is_exclusive = False
+    apps = [app.name for app in APPS.values()]
 
     def __init__(self) -> None:
         self.task: Setup | None = None
@@ -51,7 +53,14 @@ class Phone(Device):
         with _DRAWING:
             self._screen, pixels = show(self.state, pixels=True)
             assert pixels
-            return Observation(pixels.jpeg(JPEG_QUALITY), SIZE, list(self._screen.targets), pixels)
+            image = pixels.jpeg(JPEG_QUALITY)
+        ui, targets = self.state["ui"], self._screen.targets
+        app = APPS[ui["front"]].name if ui["front"] and not ui["overview"] else "Launcher"
+        kinds = {element: control.kind for element, control in targets.items() if control.kind}
+        return Observation(image, SIZE, list(targets), pixels, app, kinds)
+
+    def fresh(self, seed: int) -> Setup:
+        return Setup(first_state(Random(seed)), {})
 
     def observe(self) -> Observation:
         return self.capture()

@@ -28,6 +28,11 @@ class Control:
     shown: Box | None = None
 
     @property
+    def kind(self) -> str:
+        """As in `Observation.kinds`."""
+        return "system" if self.layer == "system" else "text" if self.action == "field" else "hold" if self.hold else ""
+
+    @property
     def name(self) -> str:
         return self.called or quoted(self.label)
 
