@@ -12,6 +12,7 @@ from django.core.files.uploadedfile import UploadedFile
 from apps.core.errors import InputError
 from apps.core.models import Project, User
 from apps.core.text import storable, tidy
+from apps.imports.formats.openmobile_walks import FLAT, WALKS
 from apps.imports.formats.sources import Archive, Folder, LoneFile, Source
 from apps.imports.formats.survey import EPISODE_FILES, belongs_to_episode
 from apps.jobs.models import Job
@@ -66,6 +67,8 @@ def _source(job_id: int, local: str | None, upload: str, name: str) -> Source:
         if path.name in EPISODE_FILES:
             files = [each.name for each in path.parent.iterdir() if belongs_to_episode(each.name)]
             return Folder(path.parent, path.parent.name, only=files)
+        if path.name == FLAT and (walks := [f"{WALKS}/{each.name}" for each in path.parent.glob(f"{WALKS}/*.json")]):
+            return Folder(path.parent, path.parent.name, only=walks)
         if path.suffix.lower() == ".zip":
             return Archive(path.name, path.open("rb"), size)
         return Folder(path.parent, "", only=[path.name])

@@ -22,14 +22,16 @@ IMAGE_BATCH = 16
 
 @dataclass
 class Report:
-    """The first five count what is new; `read` also counts what was already there."""
+    """The first six count what is new; `read` and `walks` also count what was already there."""
 
     tasks: int = 0
     trajectories: int = 0
     steps: int = 0
     transitions: int = 0
+    screens: int = 0
     rewrites: int = 0
     read: int = 0
+    walks: int = 0
     cut_goals: int = 0
     skipped: list[Note] = field(default_factory=list)
     warnings: list[Note] = field(default_factory=list)

@@ -22,7 +22,7 @@ SHOWN_NOTES = 30
 @click.option("--evaluation", is_flag=True, help="These runs are evaluations. They are never exported.")
 @reporting
 def import_(path: Path, project_name: str, **given: Any) -> Result:
-    """Import runs, episode folders or a task list: a folder, a file or a zip."""
+    """Import runs, episode folders, explorations or a task list: a folder, a file or a zip."""
     from apps.core.projects import project_ensure
     from apps.imports.services import ImportOptions, import_path
     from openmobile_web.cli.waiting import run_job
@@ -35,7 +35,11 @@ def import_(path: Path, project_name: str, **given: Any) -> Result:
         first = report["skipped"][0]
         raise InputError(f"Nothing could be imported. {first['path']}: {first['reason']}")
     added = [counted(report["tasks"], "task"), counted(report["trajectories"], "trajectory", "trajectories")]
-    lines = [f"Added {', '.join(added)} and {counted(report['steps'], 'step')} to {project.name}."]
+    added.append(counted(report["steps"], "step"))
+    if report["walks"]:
+        explored = [counted(report["transitions"], "transition"), counted(report["screens"], "screen")]
+        added = added + explored if report["tasks"] or report["steps"] else explored
+    lines = [f"Added {', '.join(added[:-1])} and {added[-1]} to {project.name}."]
     if report["rewrites"]:
         lines.append(f"Stored {counted(report['rewrites'], 'rewrite')} for use with --refined.")
     if report["cut_goals"]:

@@ -1,27 +1,43 @@
-"""The parts of an import: single episodes and task lists, each small enough to store as JSON."""
+"""The parts of an import: single episodes, walks and task lists, each small enough to store as JSON."""
 
 import json
 from dataclasses import dataclass, field
 
 from apps.core.pixels import Size
-from apps.imports.formats import action_logs, openmobile_runs
+from apps.imports.formats import action_logs, droidbot, openmobile_runs, openmobile_walks
 from apps.imports.formats.episode import Episode
 from apps.imports.formats.sources import Source
+from apps.imports.formats.walk import Walk
 from apps.trajectories.dialects import DIALECTS, GRID, Frame
 
 
 @dataclass
 class Part:
     format: str
-    """`run`, `merged`, `actions` or `tasks`."""
+    """`run`, `merged`, `actions`, `walk`, `droidbot` or `tasks`."""
     path: str
     files: list[str] = field(default_factory=list)
     record: str = ""
-    """One record of a merged file, as JSON."""
+    """One record of a merged file, or one walk of a flat list, as JSON."""
     label: str = ""
     coordinates: str = "grid"
     was_named: bool = False
     """The user pointed at this very file, so it is expected to be readable."""
+    names: dict[str, str] = field(default_factory=dict)
+    """For a walk, the app's name for each package that has one."""
+
+    @property
+    def is_walk(self) -> bool:
+        return self.format in ("walk", "droidbot")
+
+    def read_walk(self, source: Source) -> Walk:
+        if self.format == "droidbot":
+            walk = droidbot.read_walk(source, self.path, self.files)
+        else:
+            steps = json.loads(self.record) if self.record else openmobile_walks.read_steps(source, self.path)
+            walk = openmobile_walks.read_walk(source, self.path, steps, self.label)
+        walk.name_apps(self.names)
+        return walk
 
     def read(self, source: Source) -> Episode:
         if self.format == "merged":

@@ -78,8 +78,8 @@ class Folder(Source):
         self.root, self.name, self.only = root.resolve(), name, list(only)
 
     def listing(self, skipped: list[Note]) -> dict[str, list[str]]:
-        if self.only:
-            return {"": self.only}
+        if self.only:  # they share a folder
+            return {posixpath.dirname(self.only[0]): [posixpath.basename(path) for path in self.only]}
 
         def relative(path: str | Path) -> str:
             return "/".join(Path(path).relative_to(self.root).parts)

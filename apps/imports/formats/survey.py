@@ -11,6 +11,7 @@ from apps.core.errors import InputError
 from apps.core.text import counted, storable
 from apps.imports.formats import action_logs, openmobile_runs, tasklists
 from apps.imports.formats.coordinates import Decision, Evidence, decide, weigh
+from apps.imports.formats.explorations import Explorations
 from apps.imports.formats.notes import Note
 from apps.imports.formats.parts import Part
 from apps.imports.formats.sources import Source
@@ -27,6 +28,8 @@ class Survey:
     skipped: list[Note] = field(default_factory=list)
     warnings: list[Note] = field(default_factory=list)
     decisions: dict[str, Decision] = field(default_factory=dict)
+    names: dict[str, str] = field(default_factory=dict)
+    """What its walks call each package."""
 
 
 def belongs_to_episode(name: str) -> bool:
@@ -42,19 +45,25 @@ def survey(source: Source, coordinates: str = "", tick: Callable[[], None] = lam
     found = Survey()
     listing = source.listing(found.skipped)
     is_lone_file = sum(map(len, listing.values())) == 1
+    folders = {}
     for folder in sorted(listing, key=_natural):
-        tick()
-        if storable(folder) != folder:
+        if storable(folder) == folder:
+            folders[folder] = sorted(map(storable, listing[folder]), key=_natural)
+        else:
             found.skipped.append(source.note(folder, "its name is not UTF-8"))
-            continue
-        files = sorted(map(storable, listing[folder]), key=_natural)
+    explorations = Explorations(source, folders, tick)
+    found.skipped += explorations.skipped
+    found.names = explorations.names
+    for folder, files in folders.items():
+        tick()
         found.parts += _parts(source, folder, files, is_lone_file, found)
     # Run folders go before the merged files that add to them.
     found.parts.sort(key=lambda part: ("tasks", "run", "actions", "merged").index(part.format))
     _decide_coordinates(source, found, coordinates, tick)
+    found.parts += explorations.parts
     if not found.parts:
         cause = next((f"{note.path}: {note.reason}" for note in found.skipped + found.warnings), "it is empty")
-        raise InputError(f"Found no runs, episode folders or task lists ({cause}).")
+        raise InputError(f"Found no runs, episode folders, explorations or task lists ({cause}).")
     return found
 
 
