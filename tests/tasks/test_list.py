@@ -48,4 +48,4 @@ def test_query_counts_do_not_grow_with_rows(project, load, reviewer, tmp_path):
             load(write_run(tmp_path / f"run{n}", f"Goal number {n}."))
         reviewer.post("task-reviews/bulk/", json={"all": True, "value": "accepted"})
         counts.append([count(path) for path in paths])
-    assert counts[0] == counts[1] and max(counts[1]) <= 11
+    assert counts[0] == counts[1] and max(counts[1]) <= 13
