@@ -50,6 +50,8 @@ def test_upload_rate_replay_label_approve_and_export(page, installed, tmp_path):
     records = [step(action, n, policy_source=authors[n]) for n, action in enumerate(actions)]
     write_run(tmp_path / "runs" / "0_Notes", "Title the note <image>.", records, size=PHONE)
 
+    # Playwright starts to catch file choosers a moment after the first listener, and a key press can be quicker.
+    page.on("filechooser", lambda chooser: None)
     with installed.serving() as server:
         page.goto(server.setup_link)
         expect(page.get_by_label("Username")).to_be_focused()
