@@ -26,6 +26,7 @@ BUTTONS = ("Back", "Home", "Menu", "Enter")
 STATUSES = ("success", "failure")
 MAX_SECONDS = 3600
 HEADINGS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
+OPPOSITE = {"up": "down", "down": "up", "left": "right", "right": "left"}
 SWIPE_LENGTH = 0.5
 
 

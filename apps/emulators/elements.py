@@ -19,6 +19,9 @@ class Element(NamedTuple):
     def area(self) -> float:
         return (self.right - self.left) * (self.bottom - self.top)
 
+    def centre(self, decimals: int) -> Point:
+        return round((self.left + self.right) / 2, decimals), round((self.top + self.bottom) / 2, decimals)
+
 
 def element_at(elements: Iterable[Element], point: Point) -> Element | None:
     """The smallest element that holds the point. Edges count, and the first wins a tie."""

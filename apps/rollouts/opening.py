@@ -41,7 +41,7 @@ def past_of(step: Step) -> Past:
     assert step.screenshot
     action = Action.from_json(step.action) if step.action else None
     told = history_entry(step, step.screenshot.size, refined=False)
-    return Past(step.author, action, told, bool(step.monitor and step.monitor["intervened"]), bool(step.origin_id))
+    return Past(step.author, action, told, step.intervened, bool(step.origin_id))
 
 
 def episode_open(lease: Lease, options: RolloutOptions, task: Task, device: Device, seed: int) -> Opened:
@@ -75,10 +75,10 @@ def episode_open(lease: Lease, options: RolloutOptions, task: Task, device: Devi
 
 def _continued(fresh: Episode, options: RolloutOptions) -> tuple[Episode, Trajectory | None, int]:
     """The episode's row, and the trajectory and number of steps that it starts after."""
-    earlier = Episode.objects.filter(item=fresh.item).select_related("trajectory").first()
-    if earlier and earlier.trajectory:
+    earlier = Episode.objects.filter(item=fresh.item).first()
+    if earlier and earlier.trajectory_id:
         Episode.objects.filter(pk=earlier.pk).update(holder="")  # a worker that lost the lease adds no more
-        begun = Trajectory.objects.get(pk=earlier.trajectory.pk)
+        begun = Trajectory.objects.get(pk=earlier.trajectory_id)
         if earlier.start is not None and not begun.steps.filter(changes__isnull=True).exists():
             # A person's verdict must not come to cover steps that they never saw.
             earlier.trajectory = begun if begun.human_verdict is None else None

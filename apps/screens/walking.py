@@ -35,7 +35,7 @@ def _look(device: Device) -> Place:
 
 
 def _action_on(element: Element, seen: Observation, dice: Random) -> Action:
-    point = round((element.left + element.right) / 2, 3), round((element.top + element.bottom) / 2, 3)
+    point = element.centre(3)
     match seen.kinds.get(element):
         case "text":  # a word from the screen is likely to find something
             labels = " ".join(each.label for each in _of_the_app(seen) if each != element)

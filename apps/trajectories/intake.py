@@ -128,7 +128,7 @@ def summary_of(steps: Sequence[Step]) -> dict[str, Any]:
     return {
         "authors": "".join(step.author[0] for step in steps),
         "step_count": len(steps),
-        "interventions": sum(bool(step.monitor and step.monitor["intervened"]) for step in steps),
+        "interventions": sum(step.intervened for step in steps),
     }
 
 

@@ -112,6 +112,10 @@ class Step(models.Model):
         constraints = [models.UniqueConstraint(fields=["trajectory", "index"], name="one_step_per_index")]
         indexes = [models.Index(fields=["origin"], condition=Q(origin__isnull=False), name="copied_steps")]
 
+    @property
+    def intervened(self) -> bool:
+        return bool(self.monitor and self.monitor["intervened"])
+
 
 class StepRevision(models.Model):
     step = models.ForeignKey(Step, models.CASCADE, related_name="revisions")

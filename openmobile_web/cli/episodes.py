@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from apps.core.errors import InputError
-from openmobile_web.cli.shared import Result, as_option, id_argument, member, project_option, reporting, valid
+from openmobile_web.cli.shared import Result, as_option, id_argument, member, project_option, reporting, row_get, valid
 
 
 @click.group()
@@ -22,9 +22,7 @@ def _rows(project_name: str) -> Any:
 
 
 def _get(project_name: str, number: int) -> Any:
-    if found := _rows(project_name).filter(pk=number).first():
-        return found
-    raise InputError(f"{project_name} has no episode {number}.")
+    return row_get(_rows(project_name), "episode", number, project_name)
 
 
 def _line(shown: dict[str, Any]) -> str:

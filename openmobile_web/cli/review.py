@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from apps.core.errors import InputError
-from openmobile_web.cli.shared import Result, as_option, id_argument, member, project_option, reporting
+from openmobile_web.cli.shared import Result, as_option, id_argument, member, project_option, reporting, row_get
 
 filter_option = click.option(
     "--filter",
@@ -55,8 +55,7 @@ def _find(kind: str, number: int, project_name: str) -> Any:
     model = {subject.name: subject.items for subject in (TASKS, TRAJECTORIES, STEPS)}[kind]
     path = "trajectory__project" if kind == "step" else "project"
     rows = model.objects.filter(pk=number, **{path: project_get(project_name)})
-    if not rows.exists():
-        raise InputError(f"{project_name} has no {kind} {number}.")
+    row_get(rows, kind, number, project_name)
     return rows
 
 

@@ -5,9 +5,8 @@ from typing import Any
 
 import click
 
-from apps.core.errors import InputError
 from apps.core.text import counted
-from openmobile_web.cli.shared import Result, id_argument, project_option, reporting, valid
+from openmobile_web.cli.shared import Result, id_argument, project_option, reporting, row_get, valid
 
 
 @click.command()
@@ -46,9 +45,7 @@ def _rows(project_name: str) -> Any:
 
 
 def _get(project_name: str, number: int) -> Any:
-    if found := _rows(project_name).filter(pk=number).first():
-        return found
-    raise InputError(f"{project_name} has no screen {number}.")
+    return row_get(_rows(project_name), "screen", number, project_name)
 
 
 def _line(shown: dict[str, Any]) -> str:

@@ -40,6 +40,13 @@ def valid(serializer: Any, given: dict[str, Any]) -> dict[str, Any]:
     return dict(checked.validated_data)
 
 
+def row_get(rows: Any, noun: str, number: int, project_name: str) -> Any:
+    """`rows` are the project's."""
+    if found := rows.filter(pk=number).first():
+        return found
+    raise InputError(f"{project_name} has no {noun} {number}.")
+
+
 def member(user_name: str, project_name: str) -> tuple[Any, Any]:
     """The user and their role, if they may review."""
     from apps.core.accounts import user_get

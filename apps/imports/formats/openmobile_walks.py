@@ -8,7 +8,7 @@ from typing import Any
 from apps.core.errors import InputError
 from apps.core.pixels import Size
 from apps.core.text import counted, tidy
-from apps.emulators.actions import Action, swipe_towards
+from apps.emulators.actions import OPPOSITE, Action, swipe_towards
 from apps.emulators.elements import Element
 from apps.imports.formats.episode import MAX_FILE, first_size
 from apps.imports.formats.sources import Source
@@ -18,7 +18,6 @@ from apps.screens.drafts import WalkDraft
 
 WALKS, SCREENSHOTS, FLAT = "trajectories", "screenshots", "state_transfer_explore.json"
 WALK_PATH = re.compile(r"(^|/)trajectories/[^/]+_[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\.json$")
-FINGERS = {"down": "up", "up": "down", "left": "right", "right": "left"}
 BUTTONS = {"navigate_back": "Back", "press_back": "Back", "navigate_home": "Home", "keyboard_enter": "Enter"}
 DIALOGS = re.compile(r"android|com\.google\.android\.gms|.*\.(permissioncontroller|packageinstaller)")
 UNNAMED = "Unknown app"
@@ -121,13 +120,13 @@ def _given_action(step: Any) -> dict[str, Any]:
 
 
 def _action(given: dict[str, Any], target: Element | None) -> Action | None:
-    point = target and (round((target.left + target.right) / 2, 6), round((target.top + target.bottom) / 2, 6))
+    point = target.centre(6) if target else None
     match kind := text_of(given, "action_type").lower():
         case "click" | "long_press":
             return Action(kind, point)
         case "input_text":
             return Action("type", point, text=value_of(given, "text", str))
-        case "scroll" if finger := FINGERS.get(text_of(given, "direction").lower()):
+        case "scroll" if finger := OPPOSITE.get(text_of(given, "direction").lower()):
             return swipe_towards(finger, None)
         case "open_app":
             return Action("open", text=value_of(given, "app_name", str))

@@ -3,12 +3,11 @@
 import re
 from typing import Any
 
-from apps.emulators.actions import FIELDS, HEADINGS, Action, InvalidAction, Point, swipe_towards
+from apps.emulators.actions import FIELDS, HEADINGS, OPPOSITE, Action, InvalidAction, Point, swipe_towards
 from apps.trajectories.dialects.frames import Frame
 
 FUNCTION = "mobile_use"
 ALIASES = {"left_click": "click", "open_app": "open", "scroll": "swipe"}
-OPPOSITE = {"up": "down", "down": "up", "left": "right", "right": "left"}
 NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?")
 
 
